@@ -1,0 +1,78 @@
+"""Chapters teach before they prove: the shape that docs/writing.md asks for."""
+
+import itertools
+import re
+
+import pytest
+
+from markup import read_book
+from prose import length, outermost, own_text, prose_of, words
+
+BOOK = read_book()
+PAGES = {page.name: page for page in BOOK.pages}
+CHAPTERS = {page.chapter: page for page in BOOK.pages if page.chapter}
+every_page = pytest.mark.parametrize("page", BOOK.pages, ids=PAGES)
+every_chapter = pytest.mark.parametrize("page", CHAPTERS.values(), ids=lambda p: p.name)
+LONGEST_OPEN_PROOF = 50
+
+
+@every_chapter
+def test_a_chapter_opens_with_its_answer_in_bold(page):
+    _, opening, *_ = outermost(page)
+    assert opening.text.startswith("**")
+    assert len(words(opening.text)) <= 75
+
+
+@every_chapter
+def test_a_picture_comes_before_the_first_proof(page):
+    for block in page.blocks:
+        assert "proof" not in block.classes
+        if block.figure or re.search(r"(?m)^widgets\.\w+\(", block.text):
+            return
+
+
+@every_chapter
+def test_a_chapter_has_at_most_2000_words_with_its_folds_closed(page):
+    assert length(outermost(page)) <= 2000
+
+
+@every_page
+def test_a_long_proof_is_folded_under_its_idea(page):
+    for before, box in itertools.pairwise(outermost(page)):
+        if "proof" not in box.classes:
+            continue
+        opening = own_text(box.children[0])[:60]
+        if "dropdown" in box.classes:
+            assert before.text.startswith("**The idea.**"), opening
+        else:
+            assert length(box.children) <= LONGEST_OPEN_PROOF, opening
+
+
+@every_page
+def test_no_fold_is_inside_another(page):
+    for fold in (block for block in page.blocks if "dropdown" in block.classes):
+        assert not [box.title for box in fold.children if "dropdown" in box.classes]
+
+
+@every_page
+def test_no_argument_rests_on_an_image_of_money(page):
+    money = r"(?i)\b(?:pa(?:y|ys|id|ying)|charg(?:e|es|ed|ing)|bills?|prices?)\b"
+    pictures = [block.options.get("mystnb", {}).get("image") for block in page.blocks]
+    text = " ".join(words(f"{prose_of(page)} {pictures}"))
+    assert not re.findall(rf".{{0,30}}{money}.{{0,30}}", text)
+
+
+def linked_chapters(text):
+    targets = (BOOK.targets[label] for label in re.findall(r"\]\(#(.+?)\)", text))
+    return [target.page.chapter for target in targets if target.page.chapter]
+
+
+def needs(page):
+    """The chapters to which the line "You need" links."""
+    (line,) = (b.text for b in page.blocks if b.text.startswith("**You need**"))
+    return set(linked_chapters(line))
+
+
+@every_chapter
+def test_a_chapter_needs_only_earlier_ones(page):
+    assert all(chapter < page.chapter for chapter in needs(page))

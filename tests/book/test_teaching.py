@@ -56,10 +56,10 @@ def test_no_fold_is_inside_another(page):
 
 @every_page
 def test_no_argument_rests_on_an_image_of_money(page):
-    money = r"(?i)\b(?:pa(?:y|ys|id|ying)|charg(?:e|es|ed|ing)|bills?|prices?)\b"
+    money = r"\b(?:pa(?:y|ys|id|ying)|charg(?:e|es|ed|ing)|bills?|prices?)\b"
     pictures = [block.options.get("mystnb", {}).get("image") for block in page.blocks]
     text = " ".join(words(f"{prose_of(page)} {pictures}"))
-    assert not re.findall(rf".{{0,30}}{money}.{{0,30}}", text)
+    assert not re.findall(rf".{{0,30}}{money}.{{0,30}}", text.lower())
 
 
 def linked_chapters(text):

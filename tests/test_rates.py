@@ -29,7 +29,8 @@ TRADE_OFF = eta + 1 / eta
 
 @every_name
 def test_the_claim_is_proved_and_its_twin_refuted(name):
-    assert repr(rates.check(name)) == f"{name}: proved; wrong twin: refuted"
+    expected = f"{name}: proved; wrong twin: refuted"
+    assert repr(rates.check(name)) == expected, CATALOGUE[name].mistake
 
 
 @every_name
@@ -93,15 +94,30 @@ def test_a_method_gives_the_known_verdict(claim, verdict):
 
 
 def test_a_false_claim_is_displayed_as_refuted(monkeypatch):
-    entry = CATALOGUE["linear-weights"]
+    entry = CATALOGUE["theorem-4-constant"]
     swapped = replace(
         entry, claim=entry.twin, changes={"expression": entry.claim.expression}
     )
-    monkeypatch.setitem(CATALOGUE, "linear-weights", swapped)
-    derivation = rates.check("linear-weights")
+    monkeypatch.setitem(CATALOGUE, "theorem-4-constant", swapped)
+    derivation = rates.check("theorem-4-constant")
     assert (derivation.verdict, derivation.twin_verdict) == ("refuted", "proved")
     shown = derivation._repr_markdown_()
     assert shown.index("Refuted") < shown.index("Wrong twin") < shown.index("Proved")
+
+
+def test_a_twin_with_a_lesson_is_displayed_between_its_slip_and_the_lesson():
+    entry = CATALOGUE["lemma-1-lambda"]
+    _, twin = rates.check("lemma-1-lambda")._repr_markdown_().split("**Wrong twin.** ")
+    assert twin.startswith(entry.mistake)
+    assert entry.twin.statement() in twin
+    assert twin.endswith(f"\n\n{entry.lesson}")
+
+
+def test_a_twin_without_a_lesson_is_decided_but_not_displayed():
+    derivation = rates.check("linear-weights")
+    assert derivation.twin_verdict == "refuted"
+    assert derivation.twin != derivation.claim
+    assert derivation._repr_markdown_().endswith("**Proved:** the difference is $0$.")
 
 
 @every_name
@@ -109,7 +125,8 @@ def test_the_display_has_its_parts_in_order(name):
     shown = rates.check(name)._repr_markdown_()
     headings = re.findall(r"\*\*(\w[\w ]*)[.:]\*\*", shown)
     by_hand = ["Not decided by SymPy"] if CATALOGUE[name].by_hand else []
-    assert headings == ["Claim", "SymPy", "Proved", *by_hand, "Wrong twin", "Refuted"]
+    twin = ["Wrong twin", "Refuted"] if CATALOGUE[name].lesson else []
+    assert headings == ["Claim", "SymPy", "Proved", *by_hand, *twin]
     assert shown.isascii()  # Any LaTeX engine can set it.
     # Markdown does not take "$ x$" or "$x $" for mathematics.
     inline = re.sub(r"\$\$.*?\$\$", "", shown, flags=re.DOTALL).split("$")

@@ -12,6 +12,9 @@ NAMES: tuple[str, ...] = tuple(CATALOGUE)
 def check(name: str) -> Derivation:
     """Decide the named claim, and a wrong twin of it by the same method.
 
+    The twin is the claim with one deliberate mistake, and shows that the method can
+    fail. A notebook displays it only where the mistake is instructive.
+
     For instance, the chances 1 − (t − 1)/n for t = 1, …, n add up to (n + 1)/2:
 
     >>> from benign_underfitting import rates

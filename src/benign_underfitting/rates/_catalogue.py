@@ -47,22 +47,31 @@ CATALOGUE = {
     "classical-step": Entry(
         "The population error of one pass is at most",
         Minimiser(CLASSICAL, S(1), RATE, STEP),
-        r"A step of order $1/n$.",
+        r"It is tempting to give each of the $n$ steps the length $D/n$, so that "
+        "together they just cross the domain.",
         {"at": (eta, D / (G * n))},
+        lesson=r"That step is too short: the first term of $B$ stays at $GD/2$, "
+        "however large $n$ is. The best step makes the two terms equal.",
     ),
     "last-iterate-limit": Entry(
         r"The last iterate's $\hat F/(\eta\sqrt n)$ tends to",
         Identity(sp.Integral(sqrt(v), (v, 0, 1)), Rational(2, 3)),
-        "Charge every example for all $n$ picks.",
+        r"A quick estimate gives every example the loss $\eta\sqrt n$, as if it had a "
+        "one in all $n$ picked columns.",
         {"target": S(1)},
         by_hand=RIEMANN,
+        lesson="An example has ones only in the columns picked after it arrives. So "
+        "the quick estimate has the right order, but too large a constant.",
     ),
     "uniform-average-limit": Entry(
         r"The uniform average's $\hat F/(\eta\sqrt n)$ tends to",
         Identity(sp.Integral(sqrt(v**3 / 3), (v, 0, 1)), 2 / (5 * sqrt(3))),
-        "Guess that averaging halves the last iterate's risk.",
+        "The average keeps about half of a typical pick, so one may guess that it "
+        "halves the last iterate's $2/3$.",
         {"target": Rational(1, 3)},
         by_hand=RIEMANN,
+        lesson="Averaging does better than that. It shrinks the late picks most, and "
+        "those are the columns in which most examples have a one.",
     ),
     "lemma-1-minimiser": Entry(
         "The ERM's advantage is at most",
@@ -73,8 +82,11 @@ CATALOGUE = {
     "lemma-1-lambda": Entry(
         "With the paper's stability bound, the ERM's advantage is at most",
         Inequality(REGULARISED, S(4), RATE, WEIGHT),
-        r"The $\lambda$ printed in the paper.",
+        r"The paper prints $\lambda$ with $D$ in the numerator.",
         {"at": (lam, 2 * G * D / sqrt(n))},
+        lesson=r"The two choices agree at $D = 1$, which hides the misprint. Units "
+        r"reveal it: $\lambda D^2$ is a loss, like $GD$, so $\lambda$ must scale as "
+        "$G/D$.",
     ),
     "lemma-1-factor": Entry(
         r"Lemma 1's $\lambda$ nearly minimises",
@@ -91,7 +103,7 @@ CATALOGUE = {
     "nonconvex-last-limit": Entry(
         r"The last iterate's gap, over $\eta^2 n$, is",
         Limit(_over_steps(_sum(t, -1) / n**2), Rational(1, 2)),
-        "Let all $n$ examples reward every pick.",
+        "Give all $n$ examples a $-1$ in every picked column.",
         {"target": S(1)},
     ),
     "nonconvex-uniform-limit": Entry(
@@ -104,7 +116,7 @@ CATALOGUE = {
         r"For fixed $\lambda$, the last iterate's $-\text{gap} \cdot \lambda\sqrt n$ "
         "tends to",
         Identity(sp.Integral(sqrt(v), (v, 0, 1)), Rational(2, 3)),
-        "Charge every example for all $n$ picks.",
+        "Give every example a one in all $n$ picked columns.",
         {"target": S(1)},
         by_hand="that projection stops mattering, and that the sum of square roots "
         "then tends to this integral.",
@@ -130,12 +142,15 @@ CATALOGUE = {
         {"expression": PRINTED_REGRET},
     ),
     "theorem-4-constant": Entry(
-        "The regret, weighted by $2/n$, and the price of repeats add up to",
+        "The regret, weighted by $2/n$, and the term for repeats add up to",
         Identity(_sum(*_weighted(REGRET), 8 * RATE), S(10), RATE, STEP),
-        "The regret as printed in the paper, without its factor $n$.",
+        "The paper prints the regret without the factor $n$ in its second term.",
         {"expression": _sum(*_weighted(PRINTED_REGRET), 8 * RATE)},
-        by_hand=r"that repeats cost at most $8GD/\sqrt n$. Bound each $\sqrt t$ by "
+        by_hand=r"that repeats add at most $8GD/\sqrt n$. Bound each $\sqrt t$ by "
         r"$\sqrt n$.",
+        lesson=r"Each of the $n$ steps adds $\eta G^2/2$ to the regret bound. Only "
+        "with that factor do the terms add up to the paper's 10, so the misprint is "
+        "in one line and not in the theorem.",
     ),
     "corollary-2-constant": Entry(
         "The optimisation error is at most $2/n$ times the regret, or",
@@ -152,8 +167,11 @@ CATALOGUE = {
     "single-shuffle-step": Entry(
         "The error of single-shuffle SGD is at most",
         Inequality(SINGLE, Rational(17, 4), SINGLE_RATE, SINGLE_STEP, FEW_EPOCHS),
-        "Use this bound for many epochs.",
+        r"The paper states this rate for $K \ge n$, so one may try the same bound "
+        "there.",
         {"where": MANY_EPOCHS},
+        lesson=r"The term $4\eta G^2 K$ outgrows the others once $K$ passes $n$. That "
+        "is why many epochs need a second argument, the bound for any order.",
     ),
     "any-order-step": Entry(
         "For any permutations, the error is at most",
@@ -170,8 +188,11 @@ CATALOGUE = {
     "multi-shuffle-factor": Entry(
         "The step size of Theorem 6(i) nearly minimises",
         NearMinimiser(MULTI, 3 / sqrt(5), at=MULTI_STEP, where=ANY_EPOCHS),
-        "The classical step size for $nK$ steps.",
+        "The run has $nK$ steps, so it is natural to take the classical step size for "
+        "that many.",
         {"at": (eta, D / (G * sqrt(n * K)))},
+        lesson=r"The classical step ignores the first term of $B$, which bounds the "
+        r"bias of shuffling. That term calls for a step smaller by a factor $n^{1/4}$.",
     ),
     "single-shuffle-factor": Entry(
         "The step size of Theorem 6(ii) nearly minimises",
@@ -212,7 +233,7 @@ CATALOGUE = {
         {"unit": MULTI_RATE},
     ),
     "theorem-5-exponents": Entry(
-        "At $J = K$, and up to constants, the damage and the slow progress add up to",
+        "At $J = K$, and up to constants, the penalty and the slow term add up to",
         Minimiser(
             _sum(eta * sqrt(n / K), 1 / (eta * n * K)),
             S(2),
@@ -224,7 +245,7 @@ CATALOGUE = {
         {"unit": 1 / _power(1, 2)},
     ),
     "shared-exponents": Entry(
-        "When averaging does not dilute the damage, the two terms add up to",
+        "When averaging does not shrink the penalty, the two terms add up to",
         Minimiser(
             _sum(eta * sqrt(n), 1 / (eta * n * K)),
             S(2),
@@ -244,8 +265,12 @@ CATALOGUE = {
             (eta, D / (4 * G * _power(3, 1))),
             FEW_EPOCHS,
         ),
-        "Keep this rate for many epochs, where it would beat sampling.",
+        "This rate falls like $K^{-3/4}$, so with many epochs it seems to beat the "
+        r"$1/\sqrt{nK}$ of sampling with replacement.",
         {"where": MANY_EPOCHS},
+        lesson="The step was tuned without the middle term of $B$, which is the "
+        "largest once $K$ is well above $n$. A rate holds only while the terms that "
+        "its tuning ignored stay small.",
     ),
     "reshuffling-many-epochs": Entry(
         "The error of multi-shuffle SGD is at most",
@@ -260,7 +285,7 @@ CATALOGUE = {
         {"where": FEW_EPOCHS},
     ),
     "carousel-few-epochs": Entry(
-        "With $m = nK$ rows, the carousel and the slow progress add up to",
+        "With $m = nK$ rows, the carousel and the slow term add up to",
         Minimiser(
             _sum(eta * sqrt(n * K), 1 / (eta * n * K)),
             S(2),
@@ -272,7 +297,7 @@ CATALOGUE = {
         {"unit": 1 / _power(1, 2)},
     ),
     "carousel-many-epochs": Entry(
-        "With $m = n^2$ rows, the carousel and the slow progress add up to",
+        "With $m = n^2$ rows, the carousel and the slow term add up to",
         Minimiser(
             _sum(eta * n, 1 / (eta * n * K)),
             S(2),

@@ -1,4 +1,4 @@
-"""A decided claim beside its wrong twin, and how the pair is displayed."""
+"""A claim and its wrong twin, both decided, and how the result is displayed."""
 
 from dataclasses import dataclass, replace
 from typing import Any
@@ -12,13 +12,19 @@ from ._signs import Verdict
 
 @dataclass(frozen=True)
 class Entry:
-    """A claim, and the changes that make its twin: both are of one kind."""
+    """A claim, and the changes that make its twin: both are of one kind.
+
+    `mistake` says what the changes are. Every twin is decided, but one is displayed
+    only if it has a `lesson`: what a reader learns from a misprint of the paper, or
+    from a slip that a student would really make. Both are then full sentences.
+    """
 
     about: str
     claim: Claim
     mistake: str
     changes: dict[str, Any]
     by_hand: str = ""
+    lesson: str = ""
 
     @property
     def twin(self) -> Claim:
@@ -28,7 +34,8 @@ class Entry:
 class Derivation:
     """What SymPy made of one claim, and of a wrong twin put to the same method.
 
-    As the last line of a notebook cell it displays the whole derivation.
+    As the last line of a notebook cell it displays the derivation of the claim. The
+    twin is always decided, but is displayed only where its mistake is instructive.
 
     Attributes:
         name: The name given to `check`.
@@ -58,7 +65,7 @@ class Derivation:
 
     def _repr_markdown_(self) -> str:
         # Markdown, because its prose wraps and it reaches both HTML and LaTeX.
-        entry, twin = self._entry, self._entry.twin
+        entry = self._entry
         blocks = [f"**Claim.** {entry.about}", _display("B", self.expression)]
         blocks.append(entry.claim.statement())
         steps = "".join(map(_show, self._decision.steps))
@@ -66,13 +73,17 @@ class Derivation:
         blocks.append(f"**SymPy.** {steps}{verdict}")
         if entry.by_hand:
             blocks.append(f"**Not decided by SymPy:** {entry.by_hand}")
-        opening = f"**Wrong twin.** {entry.mistake}"
-        if twin.expression != self.expression:
-            blocks += [opening, _display("B", twin.expression)]
-            opening = ""
-        verdict = f"**{self.twin_verdict.capitalize()}:** {self._twin_decision.reason}."
-        blocks.append(f"{opening} {twin.statement()} {verdict}".strip())
+        if entry.lesson:
+            blocks += self._twin_blocks()
         return "\n\n".join(blocks)
+
+    def _twin_blocks(self) -> list[str]:
+        entry, twin = self._entry, self._entry.twin
+        blocks = [f"**Wrong twin.** {entry.mistake}"]
+        if twin.expression != self.expression:
+            blocks.append(_display("B", twin.expression))
+        verdict = f"**{self.twin_verdict.capitalize()}:** {self._twin_decision.reason}."
+        return [*blocks, f"{twin.statement()} {verdict}", entry.lesson]
 
 
 def _show(step: Step) -> str:

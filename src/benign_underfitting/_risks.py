@@ -18,7 +18,7 @@ def _checked_point(problem: Problem | Reducible, w: Any) -> Any:
 
 
 def shares_work(problem: Problem | Reducible) -> bool:
-    """Whether all n losses cost as much as one. A subclass may have another loss."""
+    """Whether all n losses take as long as one. A subclass may have another loss."""
     return "_all_losses" in vars(type(problem))
 
 

@@ -133,7 +133,7 @@ def iterates(
 ) -> Iterator[Any]:
     r"""Yield the iterates :math:`w_1, \dots, w_{T+1}` of :func:`sgd`, one at a time.
 
-    On a reduced instance each iterate costs time and memory of order :math:`T`. For the
+    On a reduced instance each iterate takes time and memory of order :math:`T`. For the
     last iterate alone use ``sgd(..., average="last")``, and for the risks along the way
     use :func:`history`: both are quicker, and keep no list.
 

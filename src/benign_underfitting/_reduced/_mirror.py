@@ -14,7 +14,7 @@ class Mirror(SlotProblem):
     .. math:: f(w; z) = \|z \odot x\| + \varepsilon \langle z, y \rangle
               + \max_i (x_i + y_i).
 
-    So a pick is 0 on the examples seen so far, and only new examples object to it. The
+    So a pick is 0 on the examples seen so far, and only new examples push it back. The
     columns are dense: :math:`n` times the number of steps may be at most
     :math:`4 \cdot 10^7`. Iterates and outputs are opaque points.
 

@@ -25,7 +25,7 @@ def test_each_point_is_one_pass(scale, n, share, average):
         [chosen.empirical_risk, chosen.population_risk],
     )
     close(m.training_errors, [run(each).empirical_risk for each in SCALES])
-    close(m.tent, np.exp(-abs(np.log(SCALES))))
+    close(m.phi, np.exp(-abs(np.log(SCALES))))
     steps = np.rint(m.places * n).astype(int)
     assert [steps[0], steps[-1]] == [1, n]
     close(m.kept, abs(chosen.output.x[steps - 1]) / (scale / np.sqrt(n)))
@@ -36,7 +36,7 @@ def test_each_scene_shows_its_measurement():
         scale, n = controls["step size η√n"], controls["sample size n"]
         m = measure(float(scale), int(n), SHARES[controls["average"]])
         errors, kept = panels(scene)
-        check(labelled(errors, "tent φ"), x=SCALES, y=m.tent, **plots.THEORY)
+        check(labelled(errors, "rate φ"), x=SCALES, y=m.phi, **plots.THEORY)
         measured = labelled(errors, "measured")
         check(measured, x=SCALES, y=m.training_errors, **plots.EMPIRICAL)
         check(labelled(errors, "chosen step"), x=float(scale))

@@ -2,7 +2,7 @@
 
 An ordinary step only writes the fresh slot and shrinks everything. So the iterate is
 kept as ``scale`` times a stored vector, and the average is kept lazily: ``clock`` sums
-weight · scale over the steps, and a slot is owed its stored value times the clock's
+weight · scale over the steps, and a slot's sum lacks its stored value times the clock's
 advance since it last changed.
 """
 
@@ -31,14 +31,14 @@ class LazySlots:
         self.high: Indices = np.empty(0, np.int64)  # Slots that may be picked again.
 
     def settle(self, where: slice | Indices | int, clock: float) -> None:
-        """Pay these slots what they are owed, so that their values may change."""
+        """Bring these slots' sums up to date, so that their values may change."""
         elapsed = clock - self.since[where]
         self.sum_x[where] += elapsed * self.x[where]
         self.sum_y[where] += elapsed * self.y[where]
         self.since[where] = clock
 
     def sums(self, clock: float, u: float) -> Vector:
-        """The sums of x and y if every slot were paid now, and then ``u``."""
+        """The sums of x and y if every slot were settled now, and then ``u``."""
         elapsed = clock - self.since
         blocks = self.sum_x + elapsed * self.x, self.sum_y + elapsed * self.y
         return np.concatenate([*blocks, [u]])

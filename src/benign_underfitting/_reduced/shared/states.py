@@ -1,4 +1,4 @@
-"""The states that an order passes through, and which examples each one charges.
+"""The states that an order passes through, and the column of each.
 
 The state before step t counts how often each example has been seen. Slot t stands for
 that state, and example j has a 1 there if its count is above the smallest count.

@@ -1,4 +1,4 @@
-"""SGD writes a list and its checksum, and only that list earns a penalty."""
+"""SGD writes a list and its checksum, and only that list is penalised."""
 
 from dataclasses import dataclass
 

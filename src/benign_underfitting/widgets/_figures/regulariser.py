@@ -1,4 +1,4 @@
-"""The two costs of regularised SGD on Theorem 3's instance."""
+"""The gap and the test error of regularised SGD on Theorem 3's instance."""
 
 from dataclasses import dataclass
 from functools import cache
@@ -25,10 +25,10 @@ def regulariser() -> Widget:
 
     >>> from benign_underfitting import widgets
     >>> widgets.regulariser()
-    <interactive figure: the price of regularising>
+    <interactive figure: the gap against the test error>
     """
     return Widget(
-        "the price of regularising",
+        "the gap against the test error",
         drawn(measure, scene),
         lam=slider("weight λ", WEIGHTS, default=0.1),
         n=slider("sample size n", [250, 1000, 4000], default=1000),
@@ -76,7 +76,7 @@ def scene(m: Measurement) -> Scene:
     gaps = [run.gap_size for run in m.by_weight]
     tests = [run.population_risk for run in m.by_weight]
     gap, test = m.here.gap_size, m.here.population_risk
-    costs = [
+    curves = [
         Line(WEIGHTS, gaps, label="size of the gap", **GAP),
         Line(WEIGHTS, tests, label="population risk", **POPULATION),
         Guide(m.lam, "-", label="chosen λ"),
@@ -87,7 +87,7 @@ def scene(m: Measurement) -> Scene:
         Line(m.here.places, m.here.losses, label="training example", **EMPIRICAL),
         Line([0, 1], [test, test], label="a new example", **POPULATION),
     ]
-    logs = Axis("λ", 0.06, 1.7, log=True), Axis("cost", 0.002, 0.4, log=True)
+    logs = Axis("λ", 0.06, 1.7, log=True), Axis("size", 0.002, 0.4, log=True)
     places = Axis("place in the sample, over n", 0, 1), Axis("loss", 0, 0.5)
     verdict = (
         f"With λ = {m.lam:g} and n = {m.n}, the gap has the size {number(gap)} and "
@@ -96,7 +96,7 @@ def scene(m: Measurement) -> Scene:
     return Scene(
         f"The gap shrinks as λ grows, and the population risk rises. {verdict}",
         [
-            [Panel("The two costs", *logs, costs, 250)],
+            [Panel("Gap and test error", *logs, curves, 250)],
             [Panel("The output's loss on each example", *places, losses, 250)],
         ],
         caption=f"{verdict} Each point is one run with seed 0, and slope λ/4.",

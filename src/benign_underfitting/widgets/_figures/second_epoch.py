@@ -116,8 +116,8 @@ def _picked_columns(m: Measurement) -> Panel:
 
 def _caption(unseen: int, picked_again: bool) -> str:
     if unseen == 0:
-        text = "Every example has been seen, so none will object to a new coordinate."
+        text = "Every example has been seen, so none will push a new pick back."
     else:
         who = "1 example is" if unseen == 1 else f"{unseen} examples are"
-        text = f"{who} still unseen. No other can object to a new coordinate."
+        text = f"{who} still unseen. No other can push a new pick back."
     return text + " This step picked an old one again." * picked_again

@@ -45,8 +45,8 @@ class Measurement:
     n: int
     training_error: float
     test_error: float
-    training_errors: list[float]  # For each of SCALES, as is the tent.
-    tent: list[float]
+    training_errors: list[float]  # For each of SCALES, as is φ.
+    phi: list[float]
     places: Vector  # The steps of some picks, over n.
     kept: Vector  # What the output keeps of those picks, in units of η.
 
@@ -61,7 +61,7 @@ def measure(scale: float, n: int, share: float) -> Measurement:
         training_error=run.empirical_risk,
         test_error=cast(float, run.population_risk),
         training_errors=[each.empirical_risk for each in _runs(n, share).values()],
-        tent=[min(a, 1 / a) for a in SCALES],
+        phi=[min(a, 1 / a) for a in SCALES],
         places=(shown + 1) / n,
         kept=-run.output.x[shown] * math.sqrt(n) / scale,
     )
@@ -75,7 +75,7 @@ def _runs(n: int, share: float) -> dict[float, Run]:
 
 def scene(m: Measurement) -> Scene:
     curve = [
-        Line(SCALES, m.tent, label="tent φ", **THEORY),
+        Line(SCALES, m.phi, label="rate φ", **THEORY),
         Line(SCALES, m.training_errors, label="measured", **EMPIRICAL),
         Guide(m.scale, "-", label="chosen step"),
         Dot(m.scale, m.training_error, color=EMPIRICAL["color"]),
@@ -91,7 +91,7 @@ def scene(m: Measurement) -> Scene:
         f"{number(m.training_error)} and the test error is {number(m.test_error)}."
     )
     return Scene(
-        f"The training error against the step size, beside the tent φ. {verdict}",
+        f"The training error against the step size, beside the rate φ. {verdict}",
         [
             [Panel("Training error of the output", *logs, curve, 250)],
             [Panel("What the output keeps of each pick", *shares, profile, 250)],

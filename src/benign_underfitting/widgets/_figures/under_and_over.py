@@ -72,8 +72,8 @@ def scene(m: Measurement) -> Scene:
         f"One pass with η√n = {m.scale:g} on two problems whose picked columns form "
         f"the same triangle, of +1s and of −1s. {verdict}",
         [
-            _column("Convex: past examples charge", m.convex),
-            _column("Non-convex: past examples reward", m.non_convex),
+            _column("Convex: past losses rise", m.convex),
+            _column("Non-convex: past losses fall", m.non_convex),
         ],
         caption=PerFrame(["Both runs start at 0.", *moves, verdict]),
         start=N,

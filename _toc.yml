@@ -1,6 +1,9 @@
 format: jb-book
 root: book/index
 parts:
+  - caption: Start here
+    chapters:
+      - file: book/tour
   - caption: Foundations
     numbered: 2
     chapters:

@@ -21,7 +21,7 @@ NUMBER = re.compile(
 NAMES = re.compile(  # Numbers that name something, and those of an interval's level.
     r"(?i)\b(?:theorem|lemma|proposition|corollary|definition|exercise|chapter|section"
     r"|equation|appendix|page|figure)s? (?:[\d.]+(?:, | and | to |–)?)+"
-    r"|\[\d+(?:\.\d+)?\]\(#|\b(?:19[5-9]\d|20[12]\d)\b|\b95%|\*\*Time:.*"
+    r"|\[\d+(?:\.\d+)?(?:\]\(#|: )|\b(?:19[5-9]\d|20[12]\d)\b|\b95%|\*\*Time:.*"
 )
 COUNTED = r" (?:seeds|examples|steps|epochs)\b"
 IN_OUTPUT = re.compile(r"(?<![\w.])\d[\d_]*(?:,\d{3})*\.?\d*(?:e[-+]?\d+)?")

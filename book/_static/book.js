@@ -43,6 +43,27 @@
     }
   }
 
+  // The header stays on the screen, so its button can be reached from any proof.
+  function offerAllProofs() {
+    const proofs = all("details.proof");
+    if (!proofs.length) return;
+    const button = Object.assign(document.createElement("button"), { className: "all-proofs" });
+    const areOpen = () => proofs.every((proof) => proof.open);
+    const name = () => (button.textContent = `${areOpen() ? "Close" : "Open"} all proofs`);
+    button.onclick = () => {
+      // What the reader is looking at stays where it is.
+      const top = (element) => element?.getBoundingClientRect().top ?? 0;
+      const outside = all("article section > *:not(section, span)");
+      const mark = outside.find((one) => top(one) > button.getBoundingClientRect().bottom);
+      const [before, open] = [top(mark), !areOpen()];
+      proofs.forEach((proof) => (proof.open = open));
+      scrollBy({ top: top(mark) - before, behavior: "instant" });
+    };
+    addEventListener("toggle", name, true);
+    name();
+    document.querySelector(".article-header-buttons").prepend(button);
+  }
+
   // Paper is white, and cannot be unfolded. Hidden code stays hidden.
   function prepareForPrinting() {
     const { dataset } = document.documentElement;
@@ -67,6 +88,7 @@
     enlargeFigures();
     nameDownload();
     closeDrawersOnChoice();
+    offerAllProofs();
     prepareForPrinting();
     await window.MathJax?.startup?.promise;
     focusWhatScrolls();

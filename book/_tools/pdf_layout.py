@@ -30,7 +30,7 @@ def _latex(text: str) -> nodes.raw:
 
 
 class Arrange(SphinxPostTransform):
-    """The front page becomes a preface, and the captions of _toc.yml become parts."""
+    """The front page and the tour are unnumbered; _toc.yml's captions become parts."""
 
     default_priority = 900
     formats = ("latex",)
@@ -52,7 +52,9 @@ class Arrange(SphinxPostTransform):
         book += [_latex(r"\unnumbered"), front, _latex(r"\numbered")]
 
         contents = self.env.get_doctree(self.config.root_doc)
-        for part in contents.findall(addnodes.toctree):
+        tour, *parts = contents.findall(addnodes.toctree)
+        book[-1:-1] = [pages[name] for name in tour["includefiles"]]
+        for part in parts:
             start = r"\part" if part["numbered"] else r"\appendices"
             book += _latex(f"{start}{{{part['caption']}}}")
             book += [pages[name] for name in part["includefiles"]]

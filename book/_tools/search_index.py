@@ -22,13 +22,14 @@ OPEN, CLOSE = "⟦", "⟧"
 
 
 class AddAnchors(SphinxPostTransform):
-    """Give each paragraph and box an anchor, so that a result leads to the place."""
+    """Give each paragraph, box and formula an anchor, for a result to lead to."""
 
     default_priority = 790  # Before boxes become folds.
     formats = ("html",)
 
     def run(self, **kwargs: Any) -> None:
-        for prefix, kind in [("p", nodes.paragraph), ("box", nodes.Admonition)]:
+        kinds = {"p": nodes.paragraph, "box": nodes.Admonition, "m": nodes.math_block}
+        for prefix, kind in kinds.items():
             for count, node in enumerate(self.document.findall(kind)):
                 node["ids"] = node["ids"] or [f"{prefix}-{count}"]
 

@@ -23,7 +23,7 @@ from ._reduced._underfitting import Underfitting
 from ._risks import empirical_risk, losses, population_risk
 from ._sgd import Run, iterates, sgd
 
-__version__ = "0.2.0"
+__version__ = "0.3.0"
 
 __all__ = [
     "Carousel",

@@ -17,11 +17,12 @@ def top(element):
 
 
 @pytest.mark.parametrize(
-    ("page", "words"), [(CHAPTER, "Solution to Exercise"), ("claims", "test_")]
+    ("page", "kind", "words"),
+    [(CHAPTER, ".solution", "Solution to Exercise"), ("claims", ".fold", "test_")],
 )
-def test_a_click_on_a_title_opens_its_own_fold_and_no_other(browser, page, words):
+def test_a_click_on_a_title_opens_its_own_fold_and_no_other(browser, page, kind, words):
     with reading(browser, page) as tab:
-        titles, folds = tab.locator(".fold > summary"), tab.locator(".fold")
+        titles, folds = tab.locator(f"{kind} > summary"), tab.locator(kind)
         assert titles.count() >= 4
         for i, title in enumerate(titles.all()):
             expect(title).to_contain_text(words)

@@ -3,6 +3,7 @@
 import ast
 import importlib
 import re
+import tomllib
 from types import ModuleType
 
 import nbformat
@@ -31,6 +32,13 @@ def blocks(page, kind):
 def test_every_page_is_in_the_table_of_contents():
     files = {*ROOT.glob("book/*.ipynb"), *ROOT.glob("book/*.md")}
     assert files == {page.path for page in BOOK.pages}
+
+
+def test_a_released_label_is_still_on_its_page():
+    released = (ROOT / "tests/book/released_labels.toml").read_text("utf-8")
+    now = {label: target.page.name for label, target in BOOK.targets.items()}
+    for page, labels in tomllib.loads(released).items():
+        assert [label for label in labels.split() if now.get(label) != page] == []
 
 
 @every_chapter
@@ -74,7 +82,7 @@ def test_a_link_that_names_a_number_points_at_it(page):
             continue
         target, text = BOOK.targets[link["href"][1:]], link["text"]
         if named := re.search(rf"({RESULT}|Exercise) \d+(\.\d+)?|^\d+\.\d+$", text):
-            pattern = rf"(\w+ |Proof of )?{re.escape(named[0])}( |$)"
+            pattern = rf"(\w+ |Proof of )?{re.escape(named[0])}([ ,]|$)"
             assert re.match(pattern, target.name, re.IGNORECASE), link[0]
         elif chapter := re.search(r"[Cc]hapter (\d+)", text):
             assert target.page.chapter == int(chapter[1]), link[0]

@@ -76,3 +76,30 @@ def needs(page):
 @every_chapter
 def test_a_chapter_needs_only_earlier_ones(page):
     assert all(chapter < page.chapter for chapter in needs(page))
+
+
+def routes():
+    """The chapters of each row of the front page's table, in order."""
+    (table,) = (b.text for b in PAGES["index"].blocks if "| if you want |" in b.text)
+    return [linked_chapters(row) for row in table.splitlines()[2:]]
+
+
+@pytest.mark.parametrize("route", routes(), ids=str)
+def test_a_route_holds_every_chapter_that_it_needs(route):
+    assert route
+    for position, chapter in enumerate(route):
+        assert needs(CHAPTERS[chapter]) <= set(route[:position]), chapter
+
+
+def test_every_chapter_is_on_a_route():
+    assert set().union(*routes()) == set(CHAPTERS)
+
+
+def test_the_tour_is_short_has_no_proof_and_has_five_things_to_move():
+    tour = PAGES["tour"]
+    assert length(outermost(tour), folds_open=True) < 1800
+    assert not [block for block in tour.blocks if "proof" in block.classes]
+    assert (
+        sum(block.kind == "code" and "widgets." in block.text for block in tour.blocks)
+        >= 5
+    )

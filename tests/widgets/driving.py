@@ -17,7 +17,7 @@ OUT_OF_SIGHT = """async root => {
     };
     const controls = [...root.querySelectorAll('input, select, button')]
         .filter(control => control.checkVisibility());
-    const parts = '.bu-picture > div > div, .bu-caption:not(:empty)';
+    const parts = '.bu-picture > div > div, .bu-board, .bu-caption:not(:empty)';
     const faults = [];
     for (const part of [...root.querySelectorAll(parts)].reverse()) {
         part.scrollIntoView({block: 'end', behavior: 'instant'});
@@ -56,10 +56,10 @@ def exercise_widget(page, root_locator, timeout=10_000):
     """
     root = root_locator
     expect(root.locator(".bu-plot").first).to_be_visible()
-    labels = root.locator(".bu-controls label").all()
+    labels = root.locator(".bu-controls > *").all()
     for label in labels:
         opening = picture(root)
-        control = label.locator("input, select")
+        control = label.locator("input:not([type=radio]), input:checked, select")
         there, back = there_and_back(control)
         with changes_picture(page, root, " ".join(label.inner_text().split()), timeout):
             control.press(there)
@@ -77,6 +77,8 @@ def there_and_back(control):
     """The key that moves a control one place, and the key that moves it back."""
     if control.get_attribute("type") == "checkbox":
         return "Space", "Space"
+    if control.get_attribute("type") == "radio":  # They form a ring.
+        return "ArrowRight", "ArrowLeft"
     if control.evaluate("c => c.tagName") == "SELECT":
         keys = "ArrowDown", "ArrowUp"
     else:

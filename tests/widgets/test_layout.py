@@ -15,6 +15,8 @@ widths = pytest.mark.parametrize("width", [720, 359])  # The site's column, and 
 COLLISIONS = """root => {
     const faults = new Set();
     const set = (input, value) => {
+        if (input.role === 'radiogroup')
+            return input.querySelectorAll('input')[value].click();
         const property = {checkbox: 'checked', range: 'value'}[input.type];
         input[property ?? 'selectedIndex'] = value;
         input.dispatchEvent(new Event(input.type === 'range' ? 'input' : 'change'));
@@ -40,13 +42,15 @@ COLLISIONS = """root => {
     const opening = scrubber?.value / scrubber?.max;
     const visit = ([input, ...others]) => {
         if (input) {
-            const count = input.options?.length ?? Number(input.max || 1) + 1;
+            const count = input.querySelectorAll('option, input').length
+                || Number(input.max || 1) + 1;
             for (let i = 0; i < count; i++) set(input, i), visit(others);
         } else if (!scrubber) look();
         else for (const share of [1, opening, 0])
             set(scrubber, Math.round(share * scrubber.max)), look();
     };
-    visit([...root.querySelectorAll('.bu-controls :is(input, select)')]);
+    const controls = '.bu-controls > label > :is(input, select), .bu-radios';
+    visit([...root.querySelectorAll(controls)]);
     return [...faults];
 }"""
 

@@ -62,7 +62,7 @@ def test_a_point_is_drawn_at_its_value_on_log_axes(show):
 @every_widget
 def test_on_a_phone_nothing_overflows_and_text_keeps_its_size(show, name):
     page, root = show(markup_of(name))
-    label = root.locator(".bu-plot text").first
+    label = root.locator(".bu-plot text, .bu-head").first
     wide = label.bounding_box()["height"]
     page.set_viewport_size({"width": 375, "height": 700})
     page.wait_for_function(
@@ -75,15 +75,16 @@ def test_on_a_phone_nothing_overflows_and_text_keeps_its_size(show, name):
 @every_widget
 def test_the_description_is_given_with_scripts_and_without(show, name):
     description = WIDGETS[name]()._opening().description
-    for scripts, shown in [(True, "bu-picture"), (False, "bu-still")]:
+    drawn = ("group", "bu-board") if name == "contest" else ("img", "bu-picture")
+    for scripts, (role, shown) in [(True, drawn), (False, ("img", "bu-still"))]:
         _, root = show(markup_of(name), java_script_enabled=scripts)
-        image = root.get_by_role("img", name=description, exact=True)
+        image = root.get_by_role(role, name=description, exact=True)
         expect(image).to_be_visible()
-        expect(image).to_have_class(shown)
+        expect(image).to_contain_class(shown)
 
 
 def test_the_first_widget_fits_a_first_screen(show):
-    _, root = show(markup_of("watch_run"))
+    _, root = show(markup_of("old_and_new"))
     assert root.bounding_box()["height"] < 430
 
 

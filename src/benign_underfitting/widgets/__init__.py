@@ -6,7 +6,11 @@ experiment in Python; on a web page they choose among runs computed in advance.
 
 from ._figures.carousel import carousel
 from ._figures.checksum import checksum
+from ._figures.coins import coins
+from ._figures.contest import contest
+from ._figures.guess import guess
 from ._figures.ingredients import ingredients
+from ._figures.old_and_new import old_and_new
 from ._figures.optimisers import optimisers
 from ._figures.projected_sgd import projected_sgd
 from ._figures.race import race
@@ -15,6 +19,7 @@ from ._figures.real_data import real_data
 from ._figures.regulariser import regulariser
 from ._figures.saw_tooth import saw_tooth
 from ._figures.second_epoch import second_epoch
+from ._figures.second_look import second_look
 from ._figures.step_size import step_size
 from ._figures.two_runs import two_runs
 from ._figures.under_and_over import under_and_over
@@ -23,7 +28,11 @@ from ._figures.watch_run import watch_run
 __all__ = [
     "carousel",
     "checksum",
+    "coins",
+    "contest",
+    "guess",
     "ingredients",
+    "old_and_new",
     "optimisers",
     "projected_sgd",
     "race",
@@ -32,6 +41,7 @@ __all__ = [
     "regulariser",
     "saw_tooth",
     "second_epoch",
+    "second_look",
     "step_size",
     "two_runs",
     "under_and_over",

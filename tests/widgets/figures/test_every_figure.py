@@ -17,7 +17,8 @@ def scenes(name):
 
 
 def test_axes_are_labelled_and_no_control_rescales_the_heights(name):
-    for same_place in zip(*map(panels, scenes(name)), strict=True):
+    shown = scenes(name)[name == "guess" :]  # Its question hides the answer's scale.
+    for same_place in zip(*map(panels, shown), strict=True):
         assert all(panel.x.label and panel.y.label for panel in same_place)
         assert len({(panel.y.start, panel.y.end) for panel in same_place}) == 1
 

@@ -1,5 +1,6 @@
 """The files of ``static``. The scripts share one scope, so joining them builds them."""
 
+from dataclasses import dataclass
 from importlib.resources import files
 
 
@@ -8,8 +9,20 @@ def _read(*names: str) -> str:
     return "\n".join((folder / name).read_text(encoding="utf-8") for name in names)
 
 
-_DRAWING = "dom.js", "scene.js", "marks.js", "axes.js", "panel.js"
-_SHARED = *_DRAWING, "controls.js", "player.js", "mount.js"
-PAGE_SCRIPT = _read(*_SHARED, "page.js")
-LIVE_SCRIPT = _read(*_SHARED, "live.js")
-CSS = _read("widget.css")
+@dataclass(frozen=True)
+class Assets:
+    """The script for a web page, the one for a notebook, and the styles of both."""
+
+    page: str
+    live: str
+    css: str
+
+
+def _assets(scripts: list[str], *styles: str) -> Assets:
+    shared = "dom.js", "scene.js", "controls.js", "player.js", *scripts
+    css = _read("widget.css", *styles)
+    return Assets(_read(*shared, "page.js"), _read(*shared, "live.js"), css)
+
+
+SCENES = _assets(["marks.js", "axes.js", "panel.js", "mount.js"])
+BOARD = _assets(["contest.js", "board.js"], "board.css")

@@ -7,7 +7,7 @@ from typing import Any, Literal
 
 @dataclass(frozen=True)
 class Control:
-    kind: Literal["slider", "choice", "switch"]
+    kind: Literal["slider", "choice", "buttons", "switch"]
     label: str
     options: Mapping[str, Any]  # From the text shown to the value passed on.
     default: Any
@@ -35,6 +35,11 @@ def slider(
 def choice(label: str, options: Mapping[str, Any], default: Any) -> Control:
     """One of a few values, shown by their keys."""
     return Control("choice", label, options, default)
+
+
+def buttons(label: str, options: Mapping[str, Any], default: Any) -> Control:
+    """A choice whose options are all in sight."""
+    return Control("buttons", label, options, default)
 
 
 def switch(label: str, default: bool) -> Control:

@@ -8,7 +8,7 @@ import anywidget
 import traitlets
 from IPython.core.getipython import get_ipython
 
-from .assets import CSS, LIVE_SCRIPT
+from .assets import Assets
 from .packing import pack
 from .scene import Scene
 
@@ -22,16 +22,21 @@ NOTICE = (
 class View(anywidget.AnyWidget):
     """The browser changes ``setting``, and the kernel replies with its scene."""
 
-    _esm = LIVE_SCRIPT
-    _css = CSS
     outline = traitlets.Dict().tag(sync=True)  # The title and the controls.
     setting = traitlets.List(traitlets.Int()).tag(sync=True)
     answer = traitlets.Dict().tag(sync=True)
     replaces = traitlets.Unicode().tag(sync=True)  # The class of a still, if any.
 
+    def __init__(self, assets: Assets, **traits: Any) -> None:
+        self._esm, self._css = assets.live, assets.css
+        super().__init__(**traits)
+
 
 def live_output(
-    outline: dict[str, Any], scene_at: Callable[[list[int]], Scene], image: str
+    assets: Assets,
+    outline: dict[str, Any],
+    scene_at: Callable[[list[int]], Scene],
+    image: str,
 ) -> tuple[dict[str, Any], dict[str, Any]]:
     """The data and metadata of an output, with the markup ``image`` as its still."""
 
@@ -43,6 +48,7 @@ def live_output(
     in_jupyterlab = "deletedCells" in _request().get("metadata", {})
     name = f"bu-{uuid4().hex}"
     view = View(
+        assets,
         outline=outline,
         setting=outline["opening"],
         answer=answer(outline["opening"]),

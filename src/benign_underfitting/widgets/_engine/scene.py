@@ -167,6 +167,7 @@ class Scene:
     """Columns of panels, and a description for a reader who cannot see them.
 
     A ``PerFrame`` caption brings a player, which opens on the frame ``start``.
+    A frame is ``stride`` of what ``frame_name`` counts.
     ``widths`` are the columns' shares of the page, equal if omitted.
     """
 
@@ -176,6 +177,7 @@ class Scene:
     start: int = 0
     frame_name: str = "step"
     widths: Sequence[float] | None = None
+    stride: int = 1
 
     def __post_init__(self) -> None:
         if not 0 <= self.start < self.frames:

@@ -6,7 +6,7 @@ import itertools
 from collections.abc import Callable, Sequence
 from typing import Any
 
-from .assets import CSS, PAGE_SCRIPT
+from .assets import BOARD, SCENES
 from .controls import Control
 from .live import live_output, reader_is_present
 from .packing import pack, script_safe_json
@@ -16,6 +16,8 @@ from .still import still
 
 class Widget:
     """An interactive figure. ``scene`` takes one keyword argument for each control."""
+
+    _assets = SCENES
 
     def __init__(
         self, title: str, scene: Callable[..., Scene], **controls: Control
@@ -34,7 +36,9 @@ class Widget:
             f'width="760" src="data:image/png;base64,{png}">'
         )
         if reader_is_present():
-            data, metadata = live_output(self._outline(), self._scene_at, image)
+            data, metadata = live_output(
+                self._assets, self._outline(), self._scene_at, image
+            )
             return data | bundle, metadata
         return bundle | {"text/html": self._page(image)}
 
@@ -67,8 +71,23 @@ class Widget:
         data = script_safe_json(self._outline() | pack(self._grid()))
         return (
             '<div class="bu-widget tex2jax_ignore mathjax_ignore">'
-            f"<style>{CSS}</style>{image}"
-            f'<script>(() => {{"use strict";\n{PAGE_SCRIPT}\n'
+            f"<style>{self._assets.css}</style>{image}"
+            f'<script>(() => {{"use strict";\n{self._assets.page}\n'
             f"mountPage(document.currentScript.parentElement, {data});"
             "})();</script></div>"
         )
+
+
+class Board(Widget):
+    """The tour's grid, which ``static/board.js`` draws. Its scene is only the still."""
+
+    _assets = BOARD
+
+    def __init__(
+        self, title: str, scene: Callable[[], Scene], board: dict[str, Any]
+    ) -> None:
+        super().__init__(title, scene)
+        self._board = board
+
+    def _outline(self) -> dict[str, Any]:
+        return super()._outline() | {"board": self._board}

@@ -30,6 +30,17 @@ const CONTROLS = {
     select.onchange = () => choose(select.selectedIndex);
     return { element: html("label", {}, label, select), set: (i) => (select.selectedIndex = i) };
   },
+  buttons({ label, options }, choose) {
+    const name = `bu-${Math.random()}`; // Radio buttons that share a name form one group.
+    const inputs = options.map(() => html("input", { type: "radio", name, ...UNRESTORED }));
+    inputs.forEach((input, i) => (input.onchange = () => choose(i)));
+    const labels = inputs.map((input, i) => html("label", {}, input, options[i]));
+    const group = { class: "bu-radios", role: "radiogroup", "aria-label": label };
+    return {
+      element: html("div", group, html("span", {}, label), ...labels),
+      set: (index) => inputs.forEach((one, i) => (one.checked = one.defaultChecked = i === index)),
+    };
+  },
   switch({ label }, choose) {
     const input = html("input", { type: "checkbox", role: "switch", ...UNRESTORED });
     input.onchange = () => choose(Number(input.checked));

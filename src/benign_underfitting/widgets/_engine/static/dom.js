@@ -29,3 +29,12 @@ function painted(color, children) {
   const style = `--light: ${color}; --dark: ${onDark(color)}`;
   return svg("g", { class: "bu-mark", style }, ...children);
 }
+
+// JupyterLab and the site would take the arrow keys to change cell or page.
+function keepKeys(element) {
+  element.setAttribute("data-lm-suppress-shortcuts", "true");
+  element.addEventListener("focusin", (event) => event.stopPropagation());
+  element.addEventListener("keydown", (event) => {
+    if (/^(Arrow.*|Page.*|Home|End| )$/.test(event.key)) event.stopPropagation();
+  });
+}

@@ -3,15 +3,6 @@
 const COLUMN = { narrowest: 240, gap: 20 };
 const TALLEST_STACKED = 230; // Pixels. A phone then has room for a panel under the controls.
 
-// JupyterLab and the site would take the arrow keys to change cell or page.
-function keepKeys(element) {
-  element.setAttribute("data-lm-suppress-shortcuts", "true");
-  element.addEventListener("focusin", (event) => event.stopPropagation());
-  element.addEventListener("keydown", (event) => {
-    if (/^(Arrow.*|Page.*|Home|End| )$/.test(event.key)) event.stopPropagation();
-  });
-}
-
 // Fills `root`. `onChoice` hears of each new setting, and `onDraw` of the player's place.
 function mount(root, { title, controls }, onChoice, onDraw) {
   const inputs = makeControls(controls, onChoice);

@@ -2,10 +2,10 @@
 
 // What the reader last did with a widget, for as long as the tab is open. Unlike
 // history.state, this outlasts links within the page and the turning of slides.
-function memory(root, title, controls) {
+function memory(root, outline) {
   const number = [...document.querySelectorAll(".bu-widget")].indexOf(root);
   // A rebuilt page with other controls starts afresh.
-  const key = JSON.stringify([location.pathname, number, title, controls]);
+  const key = JSON.stringify([location.pathname, number, outline]);
   const attempt = (action) => {
     try {
       return action();
@@ -19,8 +19,9 @@ function memory(root, title, controls) {
   };
 }
 
-function mountPage(root, { title, controls, opening, scenes, pool }) {
-  const { recall, keep } = memory(root, title, controls);
+function mountPage(root, { opening, scenes, pool, ...outline }) {
+  const { controls } = outline;
+  const { recall, keep } = memory(root, outline);
   const left = recall();
   let setting;
 
@@ -32,6 +33,6 @@ function mountPage(root, { title, controls, opening, scenes, pool }) {
   }
 
   root.querySelector(".bu-still").remove();
-  const widget = mount(root, { title, controls }, choose, (place) => keep({ setting, place }));
+  const widget = mount(root, outline, choose, (place) => keep({ setting, place }));
   choose(left?.setting ?? opening, left?.place);
 }

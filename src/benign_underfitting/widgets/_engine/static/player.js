@@ -25,8 +25,10 @@ function setButton(button, action, idle = false) {
   button.querySelector("path").setAttribute("d", ICONS[action]);
 }
 
-function makePlayer(redraw) {
-  let [frame, last, name, timer] = [0, 0, "", null];
+// `pace` is the milliseconds for which a frame is played, if it must be read.
+function makePlayer(redraw, pace) {
+  let [frame, last, name, stride, timer] = [0, 0, "", 1, null];
+  const inWords = (i) => `${name} ${i * stride} of ${last * stride}`;
   // A scene opens on a telling frame, but Play resumes only from one that the reader chose.
   let chosen = false;
 
@@ -42,7 +44,7 @@ function makePlayer(redraw) {
   const element = html("div", { class: "bu-player" }, buttons, readout, scrubber);
 
   function show() {
-    const words = `${name} ${frame} of ${last}`;
+    const words = inWords(frame);
     setButton(restart, "Restart", frame === 0);
     setButton(back, "Step back", frame === 0);
     setButton(play, timer ? "Pause" : "Play");
@@ -56,7 +58,7 @@ function makePlayer(redraw) {
     clearTimeout(timer);
     frame = Math.max(0, Math.min(to, last));
     const next = () => go(frame + 1, element.isConnected);
-    timer = playing && frame < last ? setTimeout(next, frameMilliseconds(last)) : null;
+    timer = playing && frame < last ? setTimeout(next, pace ?? frameMilliseconds(last)) : null;
     show();
   }
 
@@ -69,14 +71,15 @@ function makePlayer(redraw) {
   // `place` is one that `redraw` was given on an earlier visit.
   function load(scene, place) {
     const progress = last ? frame / last : null;
-    [last, name] = [(scene.caption.frames?.length ?? 1) - 1, scene.frame_name];
+    last = (scene.caption.frames?.length ?? 1) - 1;
+    [name, stride] = [scene.frame_name, scene.stride];
     element.hidden = !last;
     fill(scrubber, { max: last, "aria-label": name }, []);
-    readout.style.minWidth = `${`${name} ${last} of ${last}`.length - 1}ch`;
+    readout.style.minWidth = `${inWords(last).length - 1}ch`;
     chosen = place?.chosen ?? chosen;
     const kept = progress === null ? scene.start : Math.round(progress * last);
     go(place?.frame ?? kept, Boolean(timer));
   }
 
-  return { element, load, show };
+  return { element, load, show, advance: forward.onclick };
 }

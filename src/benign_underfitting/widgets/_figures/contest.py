@@ -1,0 +1,109 @@
+"""The tallies and the contest, on a grid that the reader may change.
+
+The page cannot store a run for every grid, so ``static/contest.js`` runs the six steps
+itself. The tests hold it to ``measure``, which also gives the still.
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+from matplotlib.colors import to_hex
+from numpy.typing import ArrayLike, NDArray
+
+from ... import iterates, literal, losses
+from ..._validation import Vector
+from ...plots import EMPIRICAL, POPULATION, TERMS
+from .._engine.scene import FAINT, Axis, Bars, Box, Cells, Panel, PerFrame, Scene, Texts
+from .._engine.widget import Board, Widget
+from .parts import counting
+
+GRID = [
+    [0, 0, 1, 0, 1, 1, 0, 1, 1],
+    [0, 1, 0, 0, 1, 1, 1, 1, 1],
+    [0, 0, 0, 1, 0, 1, 0, 1, 1],
+    [0, 0, 0, 0, 0, 0, 1, 1, 1],
+    [0, 0, 0, 1, 0, 0, 0, 0, 1],
+    [0, 0, 0, 0, 0, 0, 0, 0, 0],
+]
+NAMES = "ABCDEFGHI"
+STEP = 0.25  # Short enough that six steps stay inside the unit ball.
+EPS = 2.0**-30  # The weight of the flags, 1/d, as if among a billion columns.
+
+
+def contest() -> Widget:
+    r"""Step through SGD on six examples, guess its picks, and change the examples.
+
+    It is ``literal.Underfitting`` on a designed sample, with :math:`\eta = 1/4` and
+    :math:`\varepsilon = 2^{-30}`. Each step picks
+    :math:`\arg\max_i (x_i + y_i)`: the unused column with the highest tally of ones.
+
+    >>> from benign_underfitting import widgets
+    >>> widgets.contest()
+    <interactive figure: the tallies and the contest>
+    """
+    colors = {
+        "seen": EMPIRICAL["color"],
+        "unseen": POPULATION["color"],
+        "pick": to_hex(TERMS["pick"]),
+    }
+    return Board(
+        "the tallies and the contest",
+        lambda: scene(measure(GRID)),
+        {"grid": GRID, "names": NAMES, "step": STEP, "colors": colors},
+    )
+
+
+@dataclass(frozen=True)
+class Measurement:
+    """All but the grid and the picks have a row for each iterate."""
+
+    grid: NDArray[np.int8]
+    picks: list[int]
+    weights: Vector
+    tallies: Vector  # NaN once a column has been picked.
+    losses: Vector
+
+
+def measure(grid: ArrayLike) -> Measurement:
+    n, d = np.shape(grid)
+    problem = literal.Underfitting(n, d, eps=EPS, sample=grid)
+    path = np.array(list(iterates(problem, STEP)))
+    x, y = path[:, :d], path[:, d:]
+    return Measurement(
+        grid=problem.sample,
+        picks=(x + y)[:-1].argmax(axis=1).tolist(),
+        weights=x,
+        tallies=np.where(y < 0, np.nan, y / (EPS * STEP)),
+        losses=np.array([losses(problem, w) for w in path]),
+    )
+
+
+def scene(m: Measurement) -> Scene:
+    """The still shows the state after four steps. On a page the board replaces it."""
+    (n, d), t = m.grid.shape, 4
+    x, y = np.arange(d + 1), np.arange(n + 1) + 0.5
+    tallies = ["–" if np.isnan(tally) else f"{tally:.0f}" for tally in m.tallies[t]]
+    rows = {**{i + 1.0: str(i + 1) for i in range(n)}, n + 1: "tally"}
+    data = Panel(
+        f"The data after {t} steps",
+        Axis("column", 0, d, ticks=dict(zip(x[:-1] + 0.5, NAMES, strict=True))),
+        Axis("example", n + 1.5, 0.5, ticks=rows),
+        [
+            Cells(x, y, np.ones((n, d)), color=FAINT),
+            Cells(x, y, m.grid, label="one"),
+            *(
+                Box((i, i + 1), (0.5, n + 0.5), color=TERMS["pick"], label=label)
+                for i, label in zip(m.picks, ["picked"] + [""] * (t - 1), strict=False)
+            ),
+            Texts(x[:-1] + 0.5, [n + 1] * d, tallies),
+        ],
+        height=200,
+        grid=False,
+    )
+    bars = Bars(range(1, n + 1), m.losses[t], color=EMPIRICAL["color"], label="loss")
+    loss = Panel("The losses", counting("example", n), Axis("loss", 0, 0.6), [bars])
+    words = (
+        f"A grid of {n} examples and {d} columns. Each step of SGD picks the unused "
+        "column with the most ones so far, which raises the loss of earlier examples."
+    )
+    return Scene(words, [[data], [loss]], PerFrame([words] * (n + 1)), start=1)

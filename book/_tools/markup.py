@@ -182,6 +182,8 @@ def _directive(opening: str, body: str) -> Block:
     options = {}
     while option := re.match(r":([\w-]+):(.*)\n?", body):
         options[option[1]], body = option[2].strip(), body[option.end() :]
+    if options and body.startswith(":::"):  # MyST would take it for another option.
+        raise MarkupError(f"leave an empty line after the options of {opening}")
     label = options.get("name") or options.get("label", "")
     block = Block(kind, "", title.strip(), label, options, _parse(body))
     if unknown := (options.keys() - OPTIONS[kind]) | (set(block.classes) - CLASSES):

@@ -185,7 +185,7 @@ $$
 x_{n+1}(i_t) = -\eta\,\frac{1 - \mu^{n-t+1}}{1 - \mu} \le -\eta .
 $$
 
-Plain SGD is the case $\mu = 0$. Example $s$ charges for the picks $t > s$ under both
+Plain SGD is the case $\mu = 0$. Example $s$ has a one in the picks $t > s$ under both
 methods, and each is now at least as large. Momentum does not help.
 
 **Marking guide**
@@ -387,7 +387,7 @@ def predicted_penalty(steps, lam):
 # %% check="predicted_penalty"
 # Self-check
 found = predicted_penalty(np.array([0.1, 0.2]), 0.0)
-assert np.isclose(found, 0.1), "Example 1 pays for pick 2, and example 2 for nothing."
+assert np.isclose(found, 0.1), "Example 1 has a one in pick 2, and example 2 in none."
 found = predicted_penalty(np.array([0.1, 0.1, 0.1]), 2.0)
 assert np.isclose(found, (0.1 + np.hypot(0.1, 0.08)) / 3), "Only older picks decay."
 for c in (1, 2, 4):

@@ -170,6 +170,7 @@ def test_code_and_mathematics_are_left_alone(convert, text):
         ("(one)=\n# Again", "used twice"),
         (EXERCISE + START, "no solution-end"),
         (END, "must alternate"),
+        ("::::{admonition} A\n:class: note\n:::{exercise} B\n:::\n::::", "empty line"),
         (":::{literalinclude} ../m.py\n:pyobject: g\n:::", "does not define g"),
     ],
 )

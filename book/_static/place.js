@@ -18,11 +18,7 @@ document.addEventListener("DOMContentLoaded", async () => {
 
   function showTarget() {
     const target = document.querySelector(":target");
-    const proofs = target?.matches("[id^=proof-]") ? target.closest("section, details") : null;
-    for (const fold of folds) {
-      const isItsProof = fold.matches(".proof") && proofs?.contains(fold);
-      if (isItsProof || fold.contains(target)) fold.open = true;
-    }
+    for (const fold of folds) if (fold.contains(target)) fold.open = true;
     target?.scrollIntoView({ behavior: "instant" });
   }
 

@@ -34,8 +34,9 @@ def test_one_button_opens_every_proof_and_keeps_the_place(browser, viewport):
 @pytest.mark.parametrize("label", [x for x in BOOK.targets if x.startswith("proof-")])
 def test_a_link_to_a_proof_shows_it_open(browser, label):
     with reading(browser, f"{BOOK.targets[label].page.name}#{label}") as tab:
-        proofs = f"details.proof#{label}, section:is(#{label}, :has(> #{label})) .proof"
-        expect(tab.locator(proofs).first).to_have_attribute("open", "")
+        expect(
+            tab.locator(f"#{label} p:not(.admonition-title)").first
+        ).to_be_in_viewport()
 
 
 def test_a_search_hit_inside_a_proof_shows_it_open(browser):
@@ -83,6 +84,7 @@ def test_the_focus_shows_an_equation_and_escape_hides_it(browser):
 
 def test_on_a_phone_one_tap_shows_a_lemma_and_a_second_goes_to_it(browser):
     with reading(browser, CHAPTER, PHONE, has_touch=True) as tab:
+        open_all(tab)
         link, card = tab.locator(CITED).first, tab.get_by_role("tooltip")
         link.tap()
         expect(card).to_contain_text("Lemma 3.5")

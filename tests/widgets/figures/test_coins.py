@@ -29,9 +29,9 @@ def test_the_slider_reaches_a_full_column_and_fair_coins_reach_it_sooner():
 def test_each_scene_shows_its_measurement():
     for controls, scene in grid("coins"):
         d = int(controls["columns"].replace(",", ""))
-        m = measure(d, CHANCES[controls["chance of a one"]])
+        m = measure(d, CHANCES[controls["chance of a 1"]])
         bits, record = panels(scene)
-        close(np.delete(labelled(bits, "one").opacity, 6, axis=0), m.window)
+        close(np.delete(labelled(bits, "1").opacity, 6, axis=0), m.window)
         check(labelled(bits, "best"), x=np.array([0, 1]) + m.best - m.first)
         check(labelled(record, "found"), x=m.widths, y=m.streaks)
         check(labelled(record, "expected, roughly"), y=m.expected)

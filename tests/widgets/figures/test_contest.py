@@ -41,22 +41,23 @@ def test_the_pages_rule_is_the_packages_sgd_on_random_grids(show, delta):
 def shows(root, grid, t):
     m = measure(grid)
     expect(root.locator(".bu-bit")).to_have_text([str(b) for b in np.ravel(grid)])
-    tallies = ["–" if np.isnan(tally) else f"{tally:.0f}" for tally in m.tallies[t]]
+    tallies = ["out" if np.isnan(tally) else f"{tally:.0f}" for tally in m.tallies[t]]
     expect(root.locator(".bu-tally")).to_have_text(tallies)
     expect(root.locator("[data-picked=true]")).to_have_text(NAMES[m.picks[t - 1]])
     losses = [float(text) for text in root.locator(".bu-loss").all_inner_texts()]
     close(losses, m.losses[t], 2)
+    close(root.locator(".bu-mean").inner_text().split()[1], m.losses[t].mean(), 2)
 
 
 def test_a_guess_is_judged_and_takes_the_step(show):
     _, root = show(markup_of("contest"))
-    guesses = [("C", "Right."), ("I", "I tied for first"), ("B", "B did not have")]
-    for t, (column, verdict) in enumerate(guesses, start=2):
+    guesses = [("E", "Right."), ("I", "I tied for first"), ("B", "B had only 1")]
+    for t, (column, verdict) in enumerate(guesses, start=3):
         root.get_by_role("button", name=f"guess {column}").click()
         expect(root.locator(".bu-caption")).to_contain_text(verdict)
         shows(root, GRID, t)
     root.get_by_role("button", name="column C is used").click(force=True)
-    shows(root, GRID, 4)
+    shows(root, GRID, 5)
     root.get_by_role("slider").press("End")
     root.get_by_role("button", name="guess B").click(force=True)
     shows(root, GRID, 6)
@@ -68,23 +69,25 @@ def test_the_tours_two_edits_do_what_it_says_and_outlast_a_reload(show):
     caption, grid = root.locator(".bu-caption"), np.array(GRID)
     root.get_by_role("button", name="example 1, column F").tap()
     grid[0, 5] = 0
-    expect(caption).to_contain_text("are now A, C, E, H, I and")
+    expect(caption).to_contain_text("Step 4 now picks H, and not F.")
     page.reload()
     shows(root, grid, 6)
-    root.get_by_role("button", name="Reset").tap()
+    root.get_by_role("button", name="Unflip").tap()
     shows(root, GRID, 6)
     root.get_by_role("button", name="example 5, column C").tap()
     root.get_by_role("button", name="Step back").tap()
-    expect(caption).to_contain_text("Example 5 arrived with a loss")
+    expect(caption).to_contain_text("Example 5 arrived with a loss of 0.25")
     expect(root.get_by_role("img", name="weight C: 0.00")).to_be_visible()
 
 
 def test_the_grid_is_one_stop_of_the_tab_key_and_arrows_move_within_it(show):
     page, root = show(markup_of("contest"))
     root.get_by_role("slider").focus()
-    for key in ["Tab", "ArrowUp", "ArrowRight", "Space", "Tab", "ArrowRight", "Enter"]:
+    for key in ["Tab", "ArrowUp", "ArrowRight", "Space", "Tab"]:
+        page.keyboard.press(key)
+    for key in ["ArrowRight"] * 4 + ["Enter"]:
         page.keyboard.press(key)
     grid = np.array(GRID)
     grid[0, 1] = 1
-    shows(root, grid, 2)
+    shows(root, grid, 3)
     expect(root.locator(".bu-caption")).to_contain_text("Right.")

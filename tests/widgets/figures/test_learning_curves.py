@@ -68,7 +68,7 @@ def test_something_to_learn_keeps_the_effect_and_fair_coins_remove_it():
 
 def test_each_scene_of_old_and_new_shows_its_measurement():
     for controls, scene in grid("old_and_new"):
-        delta = {"rare ones": RARE, "fair": 0.5}[controls["coins"]]
+        delta = {"1s are rare": RARE, "fair": 0.5}[controls["coins"]]
         m = old_and_new(ON_OFF[controls["something to learn"]], delta)
         examples, curves = panels(scene)
         for name, among in [("training", SHOWN < 1000), ("new", SHOWN >= 1000)]:
@@ -94,9 +94,14 @@ def test_each_scene_of_second_look_shows_its_measurement():
     for controls, scene in grid("second_look"):
         m = second_look(ON_OFF[controls["draw with replacement"]])
         seen, curves = panels(scene)
-        for name, at in [("first look", ~m.repeated), ("repeat", m.repeated)]:
+        for name, at in [("new example", ~m.repeated), ("seen before", m.repeated)]:
             assert (name in legend(seen)) == at.any()
             if at.any():
                 check(labelled(seen, name), 4, x=np.flatnonzero(at) + 0.5, y=m.seen[at])
         check_curves(curves, m.risks)
         assert number(m.risks.empirical[-1]) in scene.caption
+
+
+def test_a_second_epoch_repairs_the_training_error_as_the_tour_says():
+    run = bu.sgd(PROBLEM, STEP, order=bu.multi_shuffle(1000, 2, seed=0), average="last")
+    assert run.empirical_risk < 0.03

@@ -34,7 +34,7 @@ def coins() -> Widget:
         "a column of ones, by chance",
         drawn(measure, scene),
         d=slider("columns", {f"{d:,}": d for d in WIDTHS}, default=WIDTHS[0]),
-        delta=buttons("chance of a one", CHANCES, default=0.1),
+        delta=buttons("chance of a 1", CHANCES, default=0.1),
     )
 
 
@@ -78,9 +78,9 @@ def scene(m: Measurement) -> Scene:
     streak = m.streaks[-1]
     which = f"all {streak}" if streak == TRAINING else f"the first {streak}"
     words = (
-        f"The best of {m.widths[-1]:,} columns is number {m.best + 1:,}. It has a one "
+        f"The best of {m.widths[-1]:,} columns is number {m.best + 1:,}. It has a 1 "
         f"in {which} training examples, and in {m.new_ones or 'none'} of the {NEW} "
-        "new ones."
+        "new examples."
     )
     return Scene(words, [[_bits(m)], [_record(m)]], caption=words)
 
@@ -92,12 +92,12 @@ def _bits(m: Measurement) -> Panel:
     place = m.best - m.first
     rows = {TRAINING / 2: "training", len(bits) - NEW / 2: "new"}
     return Panel(
-        "The data, around the best column",
+        "The table, near its best column",
         Axis("column", 0, SHOWN, ticks={place + 0.5: f"{m.best + 1:,}"}),
         Axis("examples", len(bits), 0, ticks=rows),
         [
-            Cells(x, y, cells, color=FAINT, label="zero"),
-            Cells(x, y, bits, label="one"),
+            Cells(x, y, cells, color=FAINT, label="0"),
+            Cells(x, y, bits, label="1"),
             Box((place, place + 1), (0, len(bits)), color=TERMS["pick"], label="best"),
         ],
         height=260,
@@ -108,9 +108,9 @@ def _bits(m: Measurement) -> Panel:
 def _record(m: Measurement) -> Panel:
     counts: dict[float, str] = {k: str(k) for k in range(TRAINING + 1)}
     return Panel(
-        "Ones at the top of the best column",
+        "The longest run of 1s from the top",
         Axis("columns", WIDTHS[0], WIDTHS[-1], log=True),
-        Axis("ones in a row", 0, TRAINING, ticks=counts),
+        Axis("training examples", 0, TRAINING, ticks=counts),
         [
             Line(WIDTHS, m.expected, label="expected, roughly", **THEORY),
             Line(m.widths, m.streaks, marker="o", label="found"),

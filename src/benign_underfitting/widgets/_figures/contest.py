@@ -23,7 +23,7 @@ GRID = [
     [0, 0, 0, 1, 0, 1, 0, 1, 1],
     [0, 0, 0, 0, 0, 0, 1, 1, 1],
     [0, 0, 0, 1, 0, 0, 0, 0, 1],
-    [0, 0, 0, 0, 0, 0, 0, 0, 0],
+    [0, 1, 0, 0, 0, 0, 0, 0, 0],
 ]
 NAMES = "ABCDEFGHI"
 STEP = 0.25  # Short enough that six steps stay inside the unit ball.
@@ -82,7 +82,7 @@ def scene(m: Measurement) -> Scene:
     """The still shows the state after four steps. On a page the board replaces it."""
     (n, d), t = m.grid.shape, 4
     x, y = np.arange(d + 1), np.arange(n + 1) + 0.5
-    tallies = ["–" if np.isnan(tally) else f"{tally:.0f}" for tally in m.tallies[t]]
+    tallies = ["out" if np.isnan(tally) else f"{tally:.0f}" for tally in m.tallies[t]]
     rows = {**{i + 1.0: str(i + 1) for i in range(n)}, n + 1: "tally"}
     data = Panel(
         f"The data after {t} steps",
@@ -90,7 +90,7 @@ def scene(m: Measurement) -> Scene:
         Axis("example", n + 1.5, 0.5, ticks=rows),
         [
             Cells(x, y, np.ones((n, d)), color=FAINT),
-            Cells(x, y, m.grid, label="one"),
+            Cells(x, y, m.grid, label="a 1"),
             *(
                 Box((i, i + 1), (0.5, n + 0.5), color=TERMS["pick"], label=label)
                 for i, label in zip(m.picks, ["picked"] + [""] * (t - 1), strict=False)
@@ -104,6 +104,6 @@ def scene(m: Measurement) -> Scene:
     loss = Panel("The losses", counting("example", n), Axis("loss", 0, 0.6), [bars])
     words = (
         f"A grid of {n} examples and {d} columns. Each step of SGD picks the unused "
-        "column with the most ones so far, which raises the loss of earlier examples."
+        "column with the most 1s so far, which raises the loss of earlier examples."
     )
-    return Scene(words, [[data], [loss]], PerFrame([words] * (n + 1)), start=1)
+    return Scene(words, [[data], [loss]], PerFrame([words] * (n + 1)), start=2)

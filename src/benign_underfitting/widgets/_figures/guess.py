@@ -10,8 +10,8 @@ from .measuring import Risks
 from .readouts import number
 
 VERDICTS = {
-    "not yet": "",
-    "falls too": "That is the usual story, and it holds only at first.",
+    "no guess": "",
+    "falls too": "That is the usual story, but look.",
     "stays put": "It does worse than that.",
     "ends higher": "You are right.",
 }
@@ -30,7 +30,7 @@ def guess() -> Widget:
     return Widget(
         "guess the training error",
         lambda verdict: scene(learning_risks(), verdict),
-        verdict=buttons("My guess: the training error", VERDICTS, default=""),
+        verdict=buttons("The training error", VERDICTS, default=""),
     )
 
 

@@ -35,7 +35,7 @@ def old_and_new() -> Widget:
         "one model, on old examples and on new ones",
         drawn(measure, scene),
         learning=switch("something to learn", default=False),
-        delta=buttons("coins", {"rare ones": RARE, "fair": 0.5}, default=RARE),
+        delta=buttons("coins", {"1s are rare": RARE, "fair": 0.5}, default=RARE),
     )
 
 

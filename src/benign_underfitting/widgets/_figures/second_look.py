@@ -61,8 +61,8 @@ def measure(replacing: bool) -> Measurement:
 def scene(m: Measurement) -> Scene:
     steps = np.arange(N) + 0.5
     groups = [
-        ("first look", ~m.repeated, POPULATION),
-        ("repeat", m.repeated, EMPIRICAL),
+        ("new example", ~m.repeated, POPULATION),
+        ("seen before", m.repeated, EMPIRICAL),
     ]
     bars = [
         Bars(steps[at], m.seen[at].round(4), width=2, color=style["color"], label=name)
@@ -73,7 +73,7 @@ def scene(m: Measurement) -> Scene:
         "The loss that each step sees", STEPS, Axis("loss", 0, 0.25), bars, 220
     )
     words = (
-        f"{m.repeated.sum() or 'None'} of the {N:,} steps draw an example again. The "
+        f"Of the {N:,} steps, {m.repeated.sum() or 'none'} repeat an example. The "
         f"training error ends at {number(m.risks.empirical[-1])}, and the test error "
         f"at {number(m.risks.population[-1])}."
     )

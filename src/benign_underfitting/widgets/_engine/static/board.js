@@ -1,26 +1,30 @@
 // The tour's grid of buttons. It stands in for mount.js, and contest.js is its rule.
 
-const KEY = "Dashed rows are not yet seen. A coloured one lies on a weight that has moved.";
+const KEY = "Dashed rows are not yet seen. A coloured 1 gives its example a loss.";
 const listed = (items) => new Intl.ListFormat("en-GB").format(items.map(String));
+const rounded = (loss) => (loss < 1e-12 ? "0" : loss.toFixed(loss < 0.01 ? 3 : 2));
 
-function stepInWords({ pick, pushed }, t, grid, names) {
+function stepInWords(before, { pick, pushed }, t, grid, names) {
+  const top = before.tallies[pick];
+  const tied = before.tallies.filter((tally) => tally === top).length > 1;
+  const why = `${tied ? "the leftmost" : "the only column"} with the top tally of ${top}`;
   const ones = grid.flatMap((row, i) => (row[pick] ? [i + 1] : []));
   const who =
     ones.length > 1
-      ? `Examples ${listed(ones)} have a one there, which adds to their losses.`
-      : ones.length
-        ? `Example ${ones[0]} has a one there, which adds to its loss.`
-        : "No example has a one there.";
-  const push = pushed
-    ? ` Example ${t} arrived with a loss, so the step also pushed back the weights that caused it.`
-    : "";
-  return `Step ${t} picked column ${names[pick]} and moved its weight. ${who}${push}`;
+      ? `Its weight now hurts examples ${listed(ones)}.`
+      : `Its weight ${ones.length ? `now hurts example ${ones[0]}` : "hurts no example"}.`;
+  const strays = [...names].filter((_, c) => grid[t - 1][c] && Math.abs(before.weights[c]) > 1e-12);
+  const loss = rounded(penalty(grid[t - 1], before.weights));
+  const next = pushed
+    ? `Example ${t} arrived with a loss of ${loss}, so the step pushed back on ${listed(strays)}.`
+    : `Then it counted example ${t}.`;
+  return `Step ${t} picked ${names[pick]}, ${why}. ${who} ${next}`;
 }
 
 function verdict(guess, tallies, pick, names) {
   if (guess === pick) return "Right.";
-  if (tallies[guess] < tallies[pick]) return `No: ${names[guess]} did not have the top tally.`;
-  return `As good: ${names[guess]} tied for first, and the leftmost wins a tie.`;
+  if (tallies[guess] < tallies[pick]) return `No: ${names[guess]} had only ${tallies[guess]}.`;
+  return `Nearly: ${names[guess]} tied for first.`;
 }
 
 // The Tab key stops at one button of a block, and the arrow keys reach the others.
@@ -49,10 +53,10 @@ function mount(root, { title, board }, _, onDraw) {
   const picks = () => runContest(grid, step).slice(1, frame + 1).map(({ pick }) => names[pick]);
 
   function change(edit) {
-    const before = listed(picks());
+    const before = picks();
     edit();
-    const after = listed(picks());
-    news = before === after ? "" : `The picks so far are now ${after}; they were ${before}.`;
+    const t = picks().findIndex((name, i) => name !== before[i]);
+    news = t < 0 ? "" : `Step ${t + 1} now picks ${picks()[t]}, and not ${before[t]}.`;
     player.show();
   }
 
@@ -70,14 +74,15 @@ function mount(root, { title, board }, _, onDraw) {
   const heads = columns.map((name) => html("span", { class: "bu-head" }, name));
   const weights = columns.map(() => html("span", { class: "bu-weight", role: "img" }));
   const losses = grid.map(() => html("span", { class: "bu-loss" }));
-  const reset = button("bu-reset", () => change(() => (grid = structuredClone(board.grid))), "Reset");
+  const reset = button("bu-reset", () => change(() => (grid = structuredClone(board.grid))), "Unflip");
+  const mean = html("span", { class: "bu-mean" });
   const side = (words) => html("span", { class: "bu-side" }, words);
   const picture = html(
     "div",
     { class: "bu-plot bu-board", role: "group" },
     ...[side(""), ...heads, html("span", { class: "bu-title" }, "loss")],
     ...cells.flatMap((row, r) => [side(`ex. ${r + 1}`), ...row, losses[r]]),
-    ...[side("tally"), ...tallies, html("span")],
+    ...[side("tally"), ...tallies, mean],
     ...[side("weight"), ...weights, reset],
   );
   picture.style.setProperty("--columns", columns.length);
@@ -91,10 +96,13 @@ function mount(root, { title, board }, _, onDraw) {
 
   function draw(place) {
     frame = place.frame;
-    const state = runContest(grid, step)[frame];
+    const states = runContest(grid, step);
+    const state = states[frame];
+    const each = grid.map((row) => penalty(row, state.weights));
+    mean.textContent = `mean ${rounded(each.reduce((a, b) => a + b) / grid.length)}`;
     const ended = frame === grid.length;
     grid.forEach((row, r) => {
-      const [seen, loss] = [r < frame, penalty(row, state.weights)];
+      const [seen, loss] = [r < frame, each[r]];
       row.forEach((bit, c) => {
         const counts = Boolean(bit) && Math.abs(state.weights[c]) > 1e-12;
         const label = `example ${r + 1}, column ${names[c]}: ${bit}`;
@@ -102,19 +110,19 @@ function mount(root, { title, board }, _, onDraw) {
         fill(cells[r][c], { "aria-label": label, ...marks }, []).textContent = bit;
       });
       fill(losses[r], { "data-seen": seen, style: `--size: ${loss}` }, []);
-      losses[r].textContent = loss < 1e-12 ? "0" : loss.toFixed(loss < 0.01 ? 3 : 2);
+      losses[r].textContent = rounded(loss);
     });
     columns.forEach((name, c) => {
       const [used, weight] = [state.tallies[c] < 0, state.weights[c]];
       const label = used ? `column ${name} is used` : `guess ${name}, tally ${state.tallies[c]}`;
       fill(tallies[c], { "aria-label": label, "aria-disabled": used || ended }, []);
-      tallies[c].textContent = used ? "–" : state.tallies[c];
+      tallies[c].textContent = used ? "out" : state.tallies[c];
       heads[c].dataset.picked = c === state.pick;
       const words = `weight ${name}: ${weight.toFixed(2)}`;
       fill(weights[c], { "aria-label": words, title: words, style: `--size: ${weight / step}` }, []);
     });
     const story = frame
-      ? stepInWords(state, frame, grid, names)
+      ? stepInWords(states[frame - 1], state, frame, grid, names)
       : "All weights and tallies start at 0.";
     const prompt = html("b", {}, ended ? "" : "Which column is next? Press its tally.");
     caption.replaceChildren(html("b", {}, news), ` ${story} `, prompt);

@@ -61,9 +61,9 @@ def test_each_scene_shows_its_measurement():
         x, y = np.vstack([[np.nan] * 2, m.requests]).T
         check(labelled(plane, "request"), x=x, y=y)
         check(labelled(plane, "village"), x=VILLAGES[:, 0], y=VILLAGES[:, 1])
-        check(labelled(plane, "busiest village, w*"), x=0.75, y=0.5)
+        check(labelled(plane, "busiest village"), x=0.75, y=0.5)
         levels = contours(SIDE, SIDE, m.landscape, [0.05, 0.15, 0.3, 0.5, 0.7, 0.9])
-        check(labelled(plane, "level of F"), x=levels.x, y=levels.y)
+        check(labelled(plane, "equal error"), x=levels.x, y=levels.y)
         for t, text in enumerate(scene.caption.values[1:]):
             assert text.startswith(f"Request {t + 1} ")
             assert ("busiest" in text) == m.from_busiest[t]

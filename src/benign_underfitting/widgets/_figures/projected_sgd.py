@@ -100,7 +100,7 @@ def scene(m: Measurement) -> Scene:
         growing(m.path_errors, "iterate", color=VIOLET, marker="o", width=1),
         growing(m.average_errors, "average", **POPULATION),
     ]
-    over_time = Axis("steps taken", 0, N), Axis("F(w) − F(w*)", 0, 0.8)
+    over_time = Axis("steps taken", 0, N), Axis("extra mean distance", 0, 0.8)
     sentences = map(_sentence, range(1, N + 1), m.from_busiest, m.projected)
     return Scene(
         f"{N} steps of size {m.eta:g} from the centre of a disc towards the busiest of "
@@ -119,7 +119,7 @@ def _plane(m: Measurement) -> Panel:
     (x, y), (mean_x, mean_y) = m.path.T, m.averages.T
     marks = [
         contours(
-            SIDE, SIDE, m.landscape, [0.05, 0.15, 0.3, 0.5, 0.7, 0.9], "level of F"
+            SIDE, SIDE, m.landscape, [0.05, 0.15, 0.3, 0.5, 0.7, 0.9], "equal error"
         ),
         unit_circle(),
         Dot(request_x, request_y, color=GOLD, label="request"),
@@ -131,7 +131,7 @@ def _plane(m: Measurement) -> Panel:
             VILLAGES[0, 1],
             "^",
             color=GREEN,
-            label="busiest village, w*",
+            label="busiest village",
         ),
     ]
     square = Axis("w(1)", -1.4, 1.4), Axis("w(2)", -1.4, 1.4)
@@ -139,6 +139,6 @@ def _plane(m: Measurement) -> Panel:
 
 
 def _sentence(request: int, busiest: bool, projected: bool) -> str:
-    village = "the busiest village, w*" if busiest else "an outlying village"
+    village = "the busiest village" if busiest else "an outlying village"
     text = f"Request {request} comes from {village}, and SGD steps towards it."
     return text + " The projection brings it back to the disc." * projected

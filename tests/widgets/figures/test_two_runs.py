@@ -64,7 +64,7 @@ def test_each_scene_shows_its_measurement():
         check_growing(apart, "Huber", m.smooth.distances)
         check(labelled(apart, "bound 2η√t"), x=range(65), y=m.bound, **plots.THEORY)
         for t in range(2, T + 1):
-            assert scene.caption.values[t].endswith(f"the same example {t}.")
+            assert scene.caption.values[t].startswith(f"At step {t}, both runs ")
         assert scene.description == (
             "Two runs of 64 steps of size 0.125 share all but their first example. "
             f"With a kink they end {number(m.sharp.distances[-1])} apart. With a Huber "

@@ -130,7 +130,7 @@ def scene(m: Measurement) -> Scene:
             [
                 "Both runs start at the origin.",
                 "The first example differs, and sends the runs opposite ways.",
-                *(f"Both runs take a step on the same example {t}." for t in steps[2:]),
+                *(f"At step {t}, both runs see the same example." for t in steps[2:]),
             ]
         ),
         start=3 * T // 4,

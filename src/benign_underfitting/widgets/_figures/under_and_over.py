@@ -81,7 +81,7 @@ def scene(m: Measurement) -> Scene:
 
 
 def _column(title: str, run: Pass) -> list[Panel]:
-    axes = Axis("steps taken", 0, N), Axis("risk of the iterate", -0.6, 0.6)
+    axes = Axis("steps taken", 0, N), Axis("error of the iterate", -0.6, 0.6)
     picked = PerFrame(range(N + 1))
     marks = [
         entries(run.columns == value, upto=picked, color=color, label=label)
@@ -90,5 +90,5 @@ def _column(title: str, run: Pass) -> list[Panel]:
     ]
     return [
         data_panel(title, N, marks, 170),
-        Panel("The two risks", *axes, risk_curves(run.risks, narrow=True), 190),
+        Panel("The two errors", *axes, risk_curves(run.risks, narrow=True), 190),
     ]

@@ -36,9 +36,7 @@ def test_each_scene_shows_its_measurement():
         gaps = [run.gap_size for run in m.by_weight]
         tests = [run.population_risk for run in m.by_weight]
         check(labelled(costs, "size of the gap"), x=WEIGHTS, y=gaps, **plots.GAP)
-        check(
-            labelled(costs, "population risk"), x=WEIGHTS, y=tests, **plots.POPULATION
-        )
+        check(labelled(costs, "test error"), x=WEIGHTS, y=tests, **plots.POPULATION)
         check(labelled(costs, "chosen λ"), x=float(lam))
         gap, test = m.here.gap_size, m.here.population_risk
         on_gap, on_test = of_kind(costs, Dot)
@@ -49,10 +47,10 @@ def test_each_scene_shows_its_measurement():
         check(labelled(losses, "a new example"), y=[test, test], **plots.POPULATION)
         verdict = (
             f"With λ = {lam} and n = {n}, the gap has the size {number(gap)} and the "
-            f"population risk is {number(test)}."
+            f"test error is {number(test)}."
         )
         assert verdict in scene.caption
         assert scene.description == (
-            f"The gap shrinks as λ grows, and the population risk rises. {verdict}"
+            f"The gap shrinks as λ grows, and the test error rises. {verdict}"
         )
         assert (gaps, tests) == (sorted(gaps, reverse=True), sorted(tests))

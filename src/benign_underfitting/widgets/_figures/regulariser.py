@@ -78,7 +78,7 @@ def scene(m: Measurement) -> Scene:
     gap, test = m.here.gap_size, m.here.population_risk
     curves = [
         Line(WEIGHTS, gaps, label="size of the gap", **GAP),
-        Line(WEIGHTS, tests, label="population risk", **POPULATION),
+        Line(WEIGHTS, tests, label="test error", **POPULATION),
         Guide(m.lam, "-", label="chosen λ"),
         Dot(m.lam, gap, "D", color=GAP["color"]),
         Dot(m.lam, test, "s", color=POPULATION["color"]),
@@ -87,17 +87,17 @@ def scene(m: Measurement) -> Scene:
         Line(m.here.places, m.here.losses, label="training example", **EMPIRICAL),
         Line([0, 1], [test, test], label="a new example", **POPULATION),
     ]
-    logs = Axis("λ", 0.06, 1.7, log=True), Axis("size", 0.002, 0.4, log=True)
-    places = Axis("place in the sample, over n", 0, 1), Axis("loss", 0, 0.5)
+    logs = Axis("λ", 0.06, 1.7, log=True), Axis("gap or error", 0.002, 0.4, log=True)
+    places = Axis("position in the pass (0 = first)", 0, 1), Axis("loss", 0, 0.5)
     verdict = (
         f"With λ = {m.lam:g} and n = {m.n}, the gap has the size {number(gap)} and "
-        f"the population risk is {number(test)}."
+        f"the test error is {number(test)}."
     )
     return Scene(
-        f"The gap shrinks as λ grows, and the population risk rises. {verdict}",
+        f"The gap shrinks as λ grows, and the test error rises. {verdict}",
         [
             [Panel("Gap and test error", *logs, curves, 250)],
             [Panel("The output's loss on each example", *places, losses, 250)],
         ],
-        caption=f"{verdict} Each point is one run with seed 0, and slope λ/4.",
+        caption=f"{verdict} Each λ has its own problem, run once with seed 0.",
     )

@@ -97,22 +97,18 @@ def test_each_scene_shows_its_measurement():
         others = [0, 2, 4, 5, 7, 9, 10]
         for name, z in {"in the list": SAMPLE[:4], "not in it": others}.items():
             check(labelled(penalties, name), x=z, y=m.penalties[:, z])
-        check_growing(scores, "true list", m.score)
+        check_growing(scores, "true word", m.score)
         check_growing(scores, "rival", m.rival_score)
-        check_growing(scores, "best other list", m.best_other_score)
+        check_growing(scores, "best other word", m.best_other_score)
         for t in range(1, 9):
-            what = (
-                "its own example"
-                if t <= 4
-                else "a symbol that it computes from the list"
-            )
+            what = "its own example" if t <= 4 else "the next symbol of the word"
             assert scene.caption.values[t] == (
                 f"Step {t} writes {what}, {m.word[t - 1]}. The rival has "
                 f"{m.rival[t - 1]} there, and agrees on {m.agreements[t]} of {t} "
                 "so far."
             )
         assert scene.description.endswith(
-            f"on {m.agreements[8]} of 8 blocks. The true list ends with a score of "
+            f"on {m.agreements[8]} of 8 blocks. The true word ends with a score of "
             f"{number(m.score[8])}, the rival with {number(m.rival_score[8])}, and the "
             f"best of all 14,640 others with {number(m.best_other_score[8])}."
         )

@@ -100,14 +100,14 @@ def measure(changed: int, twice: bool) -> Measurement:
 def scene(m: Measurement) -> Scene:
     scores = [
         Line([0, N], [0, 0], width=1, color=INK, label="threshold"),
-        growing(m.score, "true list", color=GREEN, marker="o"),
+        growing(m.score, "true word", color=GREEN, marker="o"),
         growing(m.rival_score, "rival", color=VIOLET, marker="^", linestyle="--"),
-        growing(m.best_other_score, "best other list", color=INK, linestyle=":"),
+        growing(m.best_other_score, "best other word", color=INK, linestyle=":"),
     ]
     steps, score = Axis("steps taken", 0, N), Axis("score", -0.8, 0.25)
     return Scene(
         f"SGD writes {K} examples and {N - K} more symbols. A rival agrees with "
-        f"them on {m.agreements[-1]} of {N} blocks. The true list ends with a score of "
+        f"them on {m.agreements[-1]} of {N} blocks. The true word ends with a score of "
         f"{number(m.score[-1])}, the rival with {number(m.rival_score[-1])}, and the "
         f"best of all {m.others:,} others with {number(m.best_other_score[-1])}.",
         [
@@ -151,7 +151,7 @@ def _penalties(m: Measurement) -> Panel:
 def _caption(m: Measurement, t: int) -> str:
     if t == 0:
         return "Every block is empty."
-    what = "its own example" if t <= K else "a symbol that it computes from the list"
+    what = "its own example" if t <= K else "the next symbol of the word"
     return (
         f"Step {t} writes {what}, {m.word[t - 1]}. The rival has {m.rival[t - 1]} "
         f"there, and agrees on {m.agreements[t]} of {t} so far."

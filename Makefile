@@ -4,12 +4,19 @@ export PATH := $(BIN):$(PATH)
 NOTEBOOKS ?= $(wildcard book/*.ipynb)
 EXPORT := uv export --quiet --no-hashes --no-annotate --no-header --no-emit-project
 
-.PHONY: course problem-sets slides book pdf lint check test test-wheel lab notebooks refresh bench pins
+.PHONY: serve course problem-sets slides book pdf lint check test test-wheel lab notebooks refresh bench pins
 
 # --all: Sphinx would otherwise keep a page whose source is unchanged, though the
 # package that it runs has changed. With CHAPTER=4, only that page and edited ones run.
 book: .venv/book-installed
 	"$(BIN)/jupyter-book" build . $(if $(CHAPTER),,--all) -W -n --keep-going
+
+# Python runs in the pages only over http. PORT=8001 picks another port.
+serve: | _build/html/index.html
+	"$(BIN)/python" -m http.server --bind 127.0.0.1 --directory _build/html $(or $(PORT),8000)
+
+_build/html/index.html:
+	$(MAKE) book
 
 pdf: .venv/book-installed
 	"$(BIN)/python" book/_tools/pdf.py check

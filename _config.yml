@@ -38,11 +38,12 @@ sphinx:
     folds: book/_tools
     pdf_layout: book/_tools
     previews: book/_tools
+    runtime: book/_tools
     search_index: book/_tools
     sphinx_setup: book/_tools
   config:
     html_static_path: [book/_static]
-    html_css_files: [book.css]
+    html_css_files: [book.css, python.css]
     html_js_files: [book.js, place.js, previews.js]
     templates_path: [book/_templates]
     html_copy_source: false

@@ -4,6 +4,7 @@ parts:
   - caption: Start here
     chapters:
       - file: book/tour
+      - file: book/workbench
   - caption: Foundations
     numbered: 2
     chapters:

@@ -5,9 +5,12 @@ import shutil
 import subprocess
 from contextlib import contextmanager
 
+import matplotlib
 import pytest
 from playwright.sync_api import sync_playwright
 from selenium import webdriver
+
+matplotlib.use("agg")  # No test opens a window.
 
 BROWSERS = ("chromium", "chromium-browser", "google-chrome")
 QUIET = [

@@ -51,6 +51,7 @@ jobs:
       - name: Build the book with its addresses
         run: make book
         env:
+          REQUIRE_RUNTIME: "1"
           BOOK_REPOSITORY: ${{ github.server_url }}/${{ github.repository }}
           BOOK_REVISION: ${{ github.sha }}
           BOOK_SITE: ${{ steps.pages.outputs.base_url }}

@@ -63,6 +63,10 @@ class Block:
         return self.options.get("class", "").split()
 
     @property
+    def tags(self) -> list[str]:
+        return self.options.get("tags", [])
+
+    @property
     def figure(self) -> dict:
         return self.options.get("mystnb", {}).get("figure", {})
 

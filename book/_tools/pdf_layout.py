@@ -30,7 +30,7 @@ def _latex(text: str) -> nodes.raw:
 
 
 class Arrange(SphinxPostTransform):
-    """The front page and the tour are unnumbered; _toc.yml's captions become parts."""
+    """The pages before chapter 1 are unnumbered; _toc.yml's captions become parts."""
 
     default_priority = 900
     formats = ("latex",)
@@ -52,8 +52,8 @@ class Arrange(SphinxPostTransform):
         book += [_latex(r"\unnumbered"), front, _latex(r"\numbered")]
 
         contents = self.env.get_doctree(self.config.root_doc)
-        tour, *parts = contents.findall(addnodes.toctree)
-        book[-1:-1] = [pages[name] for name in tour["includefiles"]]
+        opening, *parts = contents.findall(addnodes.toctree)
+        book[-1:-1] = [pages[name] for name in opening["includefiles"]]
         for part in parts:
             start = r"\part" if part["numbered"] else r"\appendices"
             book += _latex(f"{start}{{{part['caption']}}}")

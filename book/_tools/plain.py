@@ -12,6 +12,7 @@ from pybtex.richtext import Text
 from pybtex.style.formatting.plain import Style
 from sphinx.pycode import ModuleAnalyzer
 
+from exercises import in_place, runnable_check
 from markup import INLINE, SITE_ONLY, Block, Book, MarkupError, Page, Target
 
 KERNEL = {"name": "python3", "display_name": "Python 3", "language": "python"}
@@ -57,7 +58,9 @@ def _formula(tex: str) -> str:
 
 def _code(block: Block) -> NotebookNode:
     cell = new_code_cell(block.text, metadata={"id": block.cell})
-    if {"hide-input", "remove-input", "remove-cell"} & {*block.options.get("tags", [])}:
+    if "check" in block.tags:
+        cell.source = runnable_check(block.text)
+    if {"hide-input", "remove-input", "remove-cell"} & {*block.tags}:
         cell.metadata["jupyter"] = {"source_hidden": True}
     return cell
 
@@ -109,7 +112,9 @@ class _Converter:
                 parts += [f"```python\n{block.text}\n```", *self.caption(block)]
             else:
                 parts.append(self.block(block))
-        if any(block.kind == "code" for block in blocks):
+        if blocks[0].title in in_place(self.page):
+            parts.append("*To run this code, copy it over the starter code.*")
+        elif any(block.kind == "code" for block in blocks):
             cells.append(new_code_cell(f"# Your code for {exercise}"))
             parts.append("*To run this code, copy it into the cell above.*")
         fold = _folded(f"Solution to {exercise}", "\n\n".join(parts))

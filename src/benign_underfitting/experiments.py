@@ -7,12 +7,11 @@ from numbers import Integral
 from typing import Any
 
 import numpy as np
-from joblib import Parallel, delayed
-from scipy.special import stdtrit
 
 from . import _progress, _validation
 from ._history import History
 from ._sgd import Run
+from ._student import student_quantile
 from ._validation import Seed, Vector
 
 __all__ = ["Estimate", "repeat"]
@@ -70,7 +69,7 @@ class Estimate:
     def _margin(self, values: Vector) -> Any:
         if (k := len(values)) < 2:
             raise ValueError(f"an interval needs at least 2 values, but there is {k}")
-        quantile = stdtrit(k - 1, (1 + self.confidence) / 2)
+        quantile = student_quantile(k - 1, self.confidence)
         return quantile * values.std(axis=0, ddof=1) / np.sqrt(k)
 
     def __getitem__(self, index: Any) -> "Estimate":
@@ -150,6 +149,8 @@ def repeat(
     if jobs == 1:
         results: Iterable[Any] = (measure(seed) for seed in copies)
     else:
+        from joblib import Parallel, delayed  # The book's pages do not have it.
+
         results = Parallel(jobs, return_as="generator")(map(delayed(measure), copies))
     rows: list[Any] = []
     for result, seed in zip(

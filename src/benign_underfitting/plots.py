@@ -1,21 +1,22 @@
-"""The book's figure style, and the few primitives that its figures share."""
+"""The book's figure style, and the few primitives that its figures share.
+
+Matplotlib is imported only where it draws, because the book's pages do not have it.
+"""
+
+from __future__ import annotations
 
 from collections.abc import Mapping
 from types import MappingProxyType
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-import matplotlib as mpl
-import matplotlib.style
 import numpy as np
-from matplotlib.axes import Axes
-from matplotlib.colors import ListedColormap
-from matplotlib.lines import Line2D
-from matplotlib.rcsetup import cycler
-from matplotlib.ticker import MaxNLocator
-from matplotlib_inline.backend_inline import set_matplotlib_formats
 from numpy.typing import ArrayLike
 
 from .experiments import Estimate
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+    from matplotlib.lines import Line2D
 
 __all__ = [
     "EMPIRICAL",
@@ -46,6 +47,7 @@ TERMS: Mapping[str, str] = MappingProxyType(
 )
 """The colours of the three terms of the loss, in equations and in figures."""
 
+_COLORS = ["#00845f", "#6a4fb3", "#9a6b00", "#666666"]
 _STYLE: dict[Any, Any] = {
     "figure.figsize": (6.4, 3.6),
     "figure.constrained_layout.use": True,
@@ -55,7 +57,7 @@ _STYLE: dict[Any, Any] = {
     "axes.spines.right": False,
     "axes.axisbelow": True,
     "axes.grid": True,
-    "axes.prop_cycle": cycler(color=["#00845f", "#6a4fb3", "#9a6b00", "#666666"]),
+    "axes.prop_cycle": f"cycler(color={_COLORS})",
     "grid.color": "#e8e8e8",
     "legend.frameon": False,
     "legend.fontsize": 10,
@@ -79,8 +81,11 @@ def use_style() -> None:
     ...     mpl.rcParams["axes.spines.top"]
     False
     """
+    import matplotlib.style
+    from matplotlib_inline.backend_inline import set_matplotlib_formats
+
     matplotlib.style.use(["default", _STYLE])
-    if mpl.get_backend().endswith("inline"):
+    if matplotlib.get_backend().endswith("inline"):
         set_matplotlib_formats("retina", bbox_inches="tight")  # type: ignore[no-untyped-call]
 
 
@@ -125,6 +130,9 @@ def data_matrix(ax: Axes, z: ArrayLike, *, xlabel: str = "coordinate") -> None:
     >>> ax.get_ylabel()
     'example'
     """
+    from matplotlib.colors import ListedColormap
+    from matplotlib.ticker import MaxNLocator
+
     try:
         z = np.asarray(z)
     except ValueError:

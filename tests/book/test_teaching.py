@@ -1,6 +1,5 @@
 """Chapters teach before they prove: the shape that docs/writing.md asks for."""
 
-import itertools
 import re
 
 import pytest
@@ -38,12 +37,14 @@ def test_a_chapter_has_at_most_2000_words_with_its_folds_closed(page):
 
 @every_page
 def test_a_long_proof_is_folded_under_its_idea(page):
-    for before, box in itertools.pairwise(outermost(page)):
+    before = []  # The idea may go on after a displayed formula.
+    for box in outermost(page):
+        lead, before = before[-3:], [*before, box.text] if box.kind == "text" else []
         if "proof" not in box.classes:
             continue
         opening = own_text(box.children[0])[:60]
         if "dropdown" in box.classes:
-            assert before.text.startswith("**The idea.**"), opening
+            assert any(text.startswith("**The idea.**") for text in lead), opening
         else:
             assert length(box.children) <= LONGEST_OPEN_PROOF, opening
 

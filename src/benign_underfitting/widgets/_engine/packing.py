@@ -7,11 +7,9 @@ from dataclasses import fields, is_dataclass
 from typing import Any
 
 import numpy as np
-from matplotlib.colors import to_hex
 
 from .scene import PerFrame, Scene
 
-DIGITS = 4
 SHORTEST_SHARED = 24  # A shorter value is not much longer than a reference to it.
 
 
@@ -35,17 +33,18 @@ def pack(scenes: Iterable[Scene]) -> dict[str, Any]:
             pool.append(value)
         return {"$": places[text]}
 
-    return {"scenes": [share(plain(s, s.frames)) for s in scenes], "pool": pool}
+    packed = [share(plain(scene, scene.frames, scene.digits)) for scene in scenes]
+    return {"scenes": packed, "pool": pool}
 
 
-def plain(part: Any, frames: int) -> Any:
+def plain(part: Any, frames: int, digits: int = Scene.digits) -> Any:
     """A part of a scene as lists, dictionaries, strings and rounded numbers."""
     if isinstance(part, np.ndarray | np.generic):
         part = part.tolist()
     if isinstance(part, float):
         if not math.isfinite(part):
             return None
-        rounded = float(f"{part:.{DIGITS}g}")
+        rounded = float(f"{part:.{digits}g}")
         return int(rounded) if rounded.is_integer() and abs(part) < 1e9 else rounded
     if isinstance(part, int):
         return int(part)  # True is longer than 1.
@@ -57,14 +56,14 @@ def plain(part: Any, frames: int) -> Any:
                 f"a PerFrame needs one value for each of the {frames} captions, "
                 f"got {len(part.values)}"
             )
-        return {"frames": plain(part.values, frames)}
+        return {"frames": plain(part.values, frames, digits)}
     if is_dataclass(part):
-        data = {f.name: plain(getattr(part, f.name), frames) for f in fields(part)}
-        if "color" in data:
-            data["color"] = to_hex(data["color"])
+        data = {
+            f.name: plain(getattr(part, f.name), frames, digits) for f in fields(part)
+        }
         return {"kind": type(part).__name__, **data}
     items = part.items() if isinstance(part, Mapping) else part
-    return [plain(item, frames) for item in items]
+    return [plain(item, frames, digits) for item in items]
 
 
 def script_safe_json(data: Any) -> str:

@@ -8,8 +8,6 @@ from dataclasses import KW_ONLY, dataclass, fields, is_dataclass, replace
 from typing import Any, Generic, TypeAlias, TypeVar
 
 import numpy as np
-from contourpy import contour_generator
-from matplotlib.ticker import MaxNLocator
 from numpy.typing import ArrayLike
 
 T = TypeVar("T")
@@ -178,6 +176,7 @@ class Scene:
     frame_name: str = "step"
     widths: Sequence[float] | None = None
     stride: int = 1
+    digits: int = 4  # The significant digits that reach the browser.
 
     def __post_init__(self) -> None:
         if not 0 <= self.start < self.frames:
@@ -204,6 +203,8 @@ def contours(
     x: ArrayLike, y: ArrayLike, z: ArrayLike, levels: Iterable[float], label: str = ""
 ) -> Line:
     """The level lines of ``z[row, column]`` over ``y[row]`` and ``x[column]``."""
+    from contourpy import contour_generator  # The book's pages do not have it.
+
     generator = contour_generator(x, y, z, line_type="Separate")
     gap = np.full((1, 2), np.nan)
     paths: list[Any] = [path for level in levels for path in generator.lines(level)]
@@ -212,8 +213,13 @@ def contours(
 
 
 def _linear_ticks(low: float, high: float) -> dict[float, str]:
-    ticks = np.round(MaxNLocator(5, steps=[1, 2, 5, 10]).tick_values(low, high), 12)
-    return {t: f"{t + 0.0:g}".replace("-", "−") for t in ticks if low <= t <= high}
+    """Multiples of 1, 2 or 5 times a power of ten, at most five gaps apart."""
+    least = (high - low) / 5 * (1 - 1e-9)
+    power = 10.0 ** np.floor(np.log10(least))
+    gap = next(m * power for m in (1, 2, 5, 10) if m * power >= least)
+    counts = np.arange(np.ceil(low / gap - 1e-9), np.floor(high / gap + 1e-9) + 1)
+    texts = [f"{count * gap + 0.0:.11g}" for count in counts]
+    return {float(text): text.replace("-", "−") for text in texts}
 
 
 def _log_ticks(low: float, high: float) -> dict[float, str]:

@@ -3,7 +3,7 @@
 import io
 import math
 import textwrap
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import Any
 
@@ -43,6 +43,17 @@ def still(scene: Scene) -> bytes:
     return png.getvalue()
 
 
+def open_window(scene: Scene) -> None:
+    """Show the opening frame as ``plt.show`` does: a script waits until it is shut."""
+    import matplotlib.pyplot as plt
+
+    with style():
+        shown = figure(scene, plt.figure)
+        plt.show()
+    if not plt.isinteractive():
+        plt.close(shown)
+
+
 @contextmanager
 def style() -> Iterator[None]:
     """The book's style with smaller text, whatever the reader's own settings are."""
@@ -51,10 +62,10 @@ def style() -> Iterator[None]:
         yield
 
 
-def figure(scene: Scene) -> Figure:
+def figure(scene: Scene, make: Callable[..., Figure] = Figure) -> Figure:
     columns = at_frame(scene.columns, scene.start)
     height = max(sum(panel.height + 60 for panel in column) for column in columns)
-    fig = Figure(figsize=(7.6, height / 96 + 0.4), layout="constrained")
+    fig = make(figsize=(7.6, height / 96 + 0.4), layout="constrained")
     cells = fig.add_gridspec(1, len(columns), width_ratios=scene.widths)
     widths = np.array(scene.widths or [1] * len(columns))
     shares = widths / widths.sum()

@@ -8,10 +8,8 @@ from typing import Any
 
 from .assets import BOARD, SCENES
 from .controls import Control
-from .live import live_output, reader_is_present
 from .packing import pack, script_safe_json
 from .scene import Scene
-from .still import still
 
 
 class Widget:
@@ -28,6 +26,10 @@ class Widget:
         return f"<interactive figure: {self._title}>"
 
     def _repr_mimebundle_(self, **_: object) -> Any:
+        # Not at the top: the book's pages have neither Jupyter nor Matplotlib.
+        from .live import live_output, reader_is_present
+        from .still import still
+
         opening = self._opening()
         png = base64.b64encode(still(opening)).decode()
         bundle = {"text/plain": repr(self), "image/png": png}
@@ -67,13 +69,16 @@ class Widget:
             "opening": [c.values.index(c.default) for c in controls],
         }
 
+    def _json(self) -> str:
+        """All that ``mountPage`` needs."""
+        return script_safe_json(self._outline() | pack(self._grid()))
+
     def _page(self, image: str) -> str:
-        data = script_safe_json(self._outline() | pack(self._grid()))
         return (
             '<div class="bu-widget tex2jax_ignore mathjax_ignore">'
             f"<style>{self._assets.css}</style>{image}"
             f'<script>(() => {{"use strict";\n{self._assets.page}\n'
-            f"mountPage(document.currentScript.parentElement, {data});"
+            f"mountPage(document.currentScript.parentElement, {self._json()});"
             "})();</script></div>"
         )
 

@@ -7,7 +7,6 @@ itself. The tests hold it to ``measure``, which also gives the still.
 from dataclasses import dataclass
 
 import numpy as np
-from matplotlib.colors import to_hex
 from numpy.typing import ArrayLike, NDArray
 
 from ... import iterates, literal, losses
@@ -44,7 +43,7 @@ def contest() -> Widget:
     colors = {
         "seen": EMPIRICAL["color"],
         "unseen": POPULATION["color"],
-        "pick": to_hex(TERMS["pick"]),
+        "pick": TERMS["pick"],
     }
     return Board(
         "the tallies and the contest",

@@ -5,7 +5,6 @@ from dataclasses import dataclass
 from functools import cache
 
 import numpy as np
-from scipy.special import logsumexp, softmax
 
 from ... import iterates
 from ..._norms import direction, project_to_ball
@@ -48,6 +47,11 @@ def ingredients() -> Widget:
     )
 
 
+def _soft_maximum(scores: Vector) -> float:
+    top = scores.max()
+    return float(top + ETA * np.log(np.exp((scores - top) / ETA).sum()))
+
+
 @dataclass(frozen=True)
 class Altered:
     """The literal loss on the rows of ``sample``, less whatever is switched off."""
@@ -75,11 +79,11 @@ class Altered:
             return np.zeros(len(scores))
         if self.sharp_pick:
             return np.asarray(np.arange(len(scores)) == np.argmax(scores), dtype=float)
-        return np.asarray(softmax(scores / ETA))
+        return np.asarray(np.exp((scores - _soft_maximum(scores)) / ETA))
 
     def loss(self, w: Vector, i: int) -> float:
         (x, y), z = w.reshape(2, -1), self.sample[i]
-        top = np.max(x + y) if self.sharp_pick else ETA * logsumexp((x + y) / ETA)
+        top = np.max(x + y) if self.sharp_pick else _soft_maximum(x + y)
         return float(
             self.penalties(w)[i] - self.flags * np.mean(z * y) + self.pick * top
         )

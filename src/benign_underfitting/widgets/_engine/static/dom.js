@@ -15,18 +15,26 @@ function svg(tag, attributes = {}, ...children) {
   return fill(node, attributes, children);
 }
 
+const PALETTE = document.createElement("canvas").getContext("2d");
+
+// Any colour's name as #rrggbb.
+function toHex(color) {
+  PALETTE.fillStyle = color;
+  return PALETTE.fillStyle;
+}
+
 // For dark themes a colour's lightness is inverted and its hue kept, as in the book's
 // other figures. A bright, vivid colour stays as it is: inverted, gold would be brown.
 function onDark(color) {
-  const rgb = [1, 3, 5].map((i) => parseInt(color.slice(i, i + 2), 16));
+  const rgb = [1, 3, 5].map((i) => parseInt(toHex(color).slice(i, i + 2), 16));
   const luma = 0.213 * rgb[0] + 0.715 * rgb[1] + 0.072 * rgb[2];
-  if (luma > 128 && Math.max(...rgb) - Math.min(...rgb) > 100) return color;
+  if (luma > 128 && Math.max(...rgb) - Math.min(...rgb) > 100) return toHex(color);
   return `rgb(${rgb.map((channel) => Math.round(235 + 0.84 * (channel - 2 * luma)))})`;
 }
 
 // A group in one colour.
 function painted(color, children) {
-  const style = `--light: ${color}; --dark: ${onDark(color)}`;
+  const style = `--light: ${toHex(color)}; --dark: ${onDark(color)}`;
   return svg("g", { class: "bu-mark", style }, ...children);
 }
 

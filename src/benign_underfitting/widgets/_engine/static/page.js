@@ -32,7 +32,7 @@ function mountPage(root, { opening, scenes, pool, ...outline }) {
     widget.show(unpack(scenes[index], pool), place);
   }
 
-  root.querySelector(".bu-still").remove();
+  root.querySelector(".bu-still")?.remove();
   const widget = mount(root, outline, choose, (place) => keep({ setting, place }));
   choose(left?.setting ?? opening, left?.place);
 }

@@ -1,0 +1,52 @@
+// Python, away from the page's own thread. _static/python-worker.js is the other end.
+import { loadPyodide } from "./pyodide.mjs";
+
+const here = (name) => new URL(name, import.meta.url).href;
+const send = (kind, text) => postMessage({ kind, text });
+let python, runner, wheels;
+
+async function fetched(name) {
+  const response = await fetch(here(name), { cache: "no-cache" });
+  if (!response.ok) throw new Error(`${name}: ${response.status}`);
+  return response.text();
+}
+
+async function install(names) {
+  const problems = []; // Pyodide reports a failed download, and goes on.
+  const callbacks = { messageCallback() {}, errorCallback: (text) => problems.push(text) };
+  await python.loadPackage(names.map(here), callbacks);
+  if (problems.length) throw new Error(problems.join(" "));
+}
+
+async function start() {
+  const stage = (done, text) => postMessage({ kind: "progress", done, text });
+  stage(0.1, "Loading Python: about 13 MB, the first time…");
+  wheels = JSON.parse(await fetched("wheels.json"));
+  python = await loadPyodide({ indexURL: here(".") });
+  stage(0.55, "Loading NumPy and the book's package…");
+  await install(wheels.always);
+  stage(0.8, "Starting…");
+  python.FS.writeFile("page_runner.py", await fetched("runner.py"));
+  runner = python.pyimport("page_runner");
+  runner.prepare();
+}
+
+onmessage = async ({ data: { code, check } }) => {
+  try {
+    if (!runner) await start();
+    if (wheels.sympy && /\b(sympy|rates)\b/.test(code + check)) {
+      postMessage({ kind: "progress", done: 0.9, text: "Loading SymPy…" });
+      await install(wheels.sympy);
+      delete wheels.sympy;
+    }
+  } catch (error) {
+    return send("crash", `Python could not be loaded. Check the connection, and run again. (${error.message})`);
+  }
+  send("running");
+  try {
+    runner.run(code, check, send);
+    send("done");
+  } catch (error) {
+    send("crash", `Python ended, perhaps for lack of memory. The next run starts it afresh. (${error.message})`);
+  }
+};

@@ -1,0 +1,76 @@
+"""The exercises done in place and the workbench's experiments, on the desktop."""
+
+import ast
+import os
+import subprocess
+import sys
+
+import pytest
+
+from exercises import in_place, runnable_check
+from markup import read_book
+from page_python import CHAPTERS, EXERCISES, EXPERIMENTS, answers
+from plain import plain_notebook
+
+IN_THE_PAGE = {"benign_underfitting", "numpy", "sympy", "mpmath"}
+every_exercise = pytest.mark.parametrize(
+    "label", EXERCISES, ids=[f"{p.name}-{x}" for x, (p, _) in EXERCISES.items()]
+)
+
+
+def imported(code):
+    for node in ast.walk(ast.parse(code)):
+        if isinstance(node, ast.Import | ast.ImportFrom):
+            modules = [getattr(node, "module", a.name) for a in node.names]
+            yield from (module.split(".")[0] for module in modules)
+
+
+@pytest.mark.parametrize("page", CHAPTERS, ids=lambda page: page.name)
+def test_a_chapter_has_an_exercise_in_place_and_an_experiment(page):
+    assert in_place(page)
+    assert page.name in EXPERIMENTS
+    for block in page.blocks:
+        assert "starter" not in block.tags or block.tags == ["starter", "remove-output"]
+        assert "check" not in block.tags or block.tags == ["check", "remove-cell"]
+
+
+@every_exercise
+@pytest.mark.filterwarnings("ignore")  # A wrong answer may overflow.
+def test_the_check_accepts_right_answers_and_explains_wrong_ones(label, capsys):
+    _, exercise = EXERCISES[label]
+    code = f"{exercise.starter}\n{exercise.check}\n{exercise.solution}"
+    assert set(imported(code)) <= IN_THE_PAGE | sys.stdlib_module_names
+    for answer, words in answers(label):
+        names = {"display": print}
+        exec(answer, names)
+        capsys.readouterr()
+        exec(runnable_check(exercise.check), names)
+        verdict = capsys.readouterr().out.splitlines()[-1]
+        assert words in verdict, answer
+        assert (verdict == "Correct.") == (words == "Correct."), answer
+
+
+@every_exercise
+def test_the_notebook_has_the_starter_and_then_its_check(label):
+    page, exercise = EXERCISES[label]
+    sources = [cell.source for cell in plain_notebook(read_book(), page).cells]
+    check, solution = sources[sources.index(exercise.starter) + 1 :][:2]
+    assert check == runnable_check(exercise.check)
+    assert exercise.solution in solution
+
+
+@pytest.mark.parametrize("name", EXPERIMENTS)
+def test_an_experiment_is_a_short_script_that_runs_on_the_desktop(name, tmp_path):
+    code = EXPERIMENTS[name]
+    assert len(code.splitlines()) <= 40
+    assert set(imported(code)) <= IN_THE_PAGE | sys.stdlib_module_names
+    (tmp_path / "script.py").write_text(code, "utf-8")
+    result = subprocess.run(
+        [sys.executable, "-W", "ignore:FigureCanvasAgg", "script.py"],
+        env=os.environ | {"MPLBACKEND": "agg", "TQDM_DISABLE": "1"},
+        cwd=tmp_path,
+        capture_output=True,
+        text=True,
+    )
+    assert (result.returncode, result.stderr) == (0, "")
+    assert result.stdout

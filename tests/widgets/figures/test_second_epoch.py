@@ -58,8 +58,8 @@ def test_each_scene_shows_its_measurement():
         check(labelled(risks, "every example seen"), x=m.all_seen_at)
         frames, seen = np.arange(121), 24.5 - np.array(m.unseen)
         check(labelled(data, "one"), x=frames, opacity=m.new_ones, upto=frames)
-        if m.old_ones.any() or "one, on an old pick" in legend(data):
-            old = labelled(data, "one, on an old pick")
+        if m.old_ones.any() or "one, in a column picked again" in legend(data):
+            old = labelled(data, "one, in a column picked again")
             check(old, x=frames, opacity=m.old_ones, upto=frames)
         band = [(edge, 24.5) if edge < 24.5 else (np.nan,) * 2 for edge in seen]
         check(labelled(data, "still unseen"), y=band)

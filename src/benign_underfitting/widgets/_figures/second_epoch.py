@@ -105,18 +105,19 @@ def _picked_columns(m: Measurement) -> Panel:
         Line(*stairs, color=GREEN, width=1, upto=PerFrame(2 * x), label="seen so far"),
     ]
     if m.old_ones.any():
-        label = "one, on an old pick"
+        label = "one, in a column picked again"
         marks.append(
             Cells(x, y, m.old_ones, upto=PerFrame(x), color=VIOLET, label=label)
         )
     picks = Axis("step of the pick", 0, T, ticks=TICKS)
     examples = counting("example, by first use", N, downwards=True)
-    return Panel("The data on the picks", picks, examples, marks, 200, grid=False)
+    title = "The picked columns (zeros are blank)"
+    return Panel(title, picks, examples, marks, 200, grid=False)
 
 
 def _caption(unseen: int, picked_again: bool) -> str:
     if unseen == 0:
-        text = "Every example has been seen, so none will push a new pick back."
+        text = "Every example has been seen. None has a one in a new pick."
     else:
         who = "1 example is" if unseen == 1 else f"{unseen} examples are"
         text = f"{who} still unseen. No other can push a new pick back."

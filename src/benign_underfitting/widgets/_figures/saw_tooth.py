@@ -38,7 +38,7 @@ def saw_tooth() -> Widget:
     return Widget(
         "the saw-tooth of shuffled epochs",
         drawn(measure, scene),
-        run=choice("order", RUNS, default="multi"),
+        run=choice("order", RUNS, default="single"),
         n=slider("losses n", [8, 16, 32], default=32),
     )
 
@@ -105,7 +105,7 @@ def scene(m: Measurement) -> Scene:
         f"{number(m.shuffled.overall)}η{against}.",
         [[_teeth(m), _bars(m)]],
         caption=PerFrame(["SGD starts at 0.", *sentences]),
-        start=3 * m.n,
+        start=11 * m.n // 4,  # Within an epoch, so that some losses are still unused.
     )
 
 
@@ -130,4 +130,4 @@ def _bars(m: Measurement) -> Panel:
     ]
     losses = counting("loss, by its place in the first epoch", m.n)
     heights = Axis("penalty / η", 0, 6)
-    return Panel("Its penalty on each loss", losses, heights, bars, 140)
+    return Panel("The iterate's penalty on each loss", losses, heights, bars, 140)

@@ -83,7 +83,7 @@ def test_the_runs_are_on_the_chapters_data_and_on_theorem_1s(loss, multiple, see
 
 def test_each_scene_shows_its_measurement():
     for controls, scene in grid("real_data"):
-        loss, multiple = controls["loss"], float(controls["step size ηG√n/D"])
+        loss, multiple = controls["loss"], float(controls["step ÷ classical step"])
         m = measure(loss, multiple, int(controls["seed"]))
         runs = {
             f"Real data, {loss} loss": m.real,
@@ -92,7 +92,7 @@ def test_each_scene_shows_its_measurement():
         assert [bars.title for bars, _ in scene.columns] == list(runs)
         for (bars, risks), run in zip(scene.columns, runs.values(), strict=True):
             check(labelled(bars, "loss"), 3, x=range(1, N + 1), y=run.losses)
-            check(labelled(bars, "used so far"), x=np.arange(N + 1) + 0.5)
+            check(labelled(bars, "now"), x=np.arange(N + 1) + 0.5)
             check_risk_curves(risks, run.risks, SHORT_NAMES)
         for t, text in enumerate(scene.caption.values):
             assert text.startswith(f"SGD has used {t} of the 24 examples")

@@ -6,7 +6,6 @@ from functools import cache
 from typing import Any
 
 import numpy as np
-from scipy.special import expit
 
 from ... import Underfitting, iterates
 from ..._norms import project_to_ball
@@ -36,7 +35,7 @@ def real_data() -> Widget:
         "real data beside the counterexample",
         drawn(measure, scene),
         loss=choice("loss", {"hinge": "hinge", "logistic": "logistic"}, "hinge"),
-        multiple=slider("step size ηG√n/D", [0.1, 0.3, 1, 3, 10], default=1),
+        multiple=slider("step ÷ classical step", [0.1, 0.3, 1, 3, 10], default=1),
         seed=slider("seed", [0, 1, 2], default=0),
     )
 
@@ -69,7 +68,8 @@ class Tumours:
 
     def subgradient(self, w: Vector, i: int) -> Vector:
         m = self.a[i] @ w
-        return np.asarray(-self.a[i] * (m < 1 if self.hinge else expit(-m)))
+        slope = m < 1 if self.hinge else np.exp(-np.logaddexp(0, m))
+        return np.asarray(-self.a[i] * slope)
 
     def project(self, w: Vector) -> Vector:
         return RADIUS * project_to_ball(w / RADIUS)
@@ -133,13 +133,13 @@ def _column(title: str, run: Pass, top_loss: float, top_risk: float) -> list[Pan
     """The axes hold every setting, so that a change of height is a change of loss."""
     bars = [
         Bars(np.arange(1, N + 1), PerFrame(run.losses.round(3)), label="loss"),
-        Guide(PerFrame(np.arange(N + 1) + 0.5), label="used so far"),
+        Guide(PerFrame(np.arange(N + 1) + 0.5), label="now"),
     ]
     heights = counting("example", N), Axis("loss", 0, top_loss)
-    steps = Axis("steps taken", 0, N), Axis("risk of the iterate", 0, top_risk)
+    steps = Axis("steps taken", 0, N), Axis("error of the iterate", 0, top_risk)
     return [
         Panel(title, *heights, bars, 200),
-        Panel("Its two risks", *steps, risk_curves(run.risks, narrow=True), 200),
+        Panel("Errors over time", *steps, risk_curves(run.risks, narrow=True), 200),
     ]
 
 

@@ -83,7 +83,7 @@ def scene(m: Measurement) -> Scene:
         Line(m.run.steps, test, label="test", **POPULATION),
     ]
     errors = Axis("test error", 0, 0.13), Axis("training error", 0.05, 1, log=True)
-    in_time = Axis("step", 0, N), Axis("risk", 0, 0.9)
+    in_time = Axis("steps taken", 0, N), Axis("error", 0, 0.9)
     verdict = (
         f"With {m.rule} and η = {m.step:g}, the training error is "
         f"{number(train[-1])} and the test error is {number(test[-1])}."

@@ -46,6 +46,17 @@ def browser():
         chromium.close()
 
 
+@pytest.fixture(scope="session")
+def site():
+    """The built site over http, with its Python."""
+    from site_pages import built, served  # It reads the whole book.
+
+    if not built("index.html").with_name("runtime").exists():
+        missing("npm (when the book is built)")
+    with served() as address:
+        yield address
+
+
 def program(name):
     return shutil.which(name) or missing(name)
 

@@ -1,6 +1,7 @@
 """The scripts that the site's pages run, and other answers to its exercises."""
 
 import tomllib
+from collections import defaultdict
 from pathlib import Path
 
 from exercises import in_place
@@ -33,3 +34,21 @@ def answers(label):
             assert code.count(old) == 1, old
             code = code.replace(old, new)
         yield code, answer["says"] if answer in listed["wrong"] else "Correct."
+
+
+# Runs code in the page's worker, past the editor. Gives every message, with its time.
+RUN = """([code, check]) => new Promise(done => {
+    const [messages, start] = [[], performance.now()];
+    python.run(code, check, message => {
+        messages.push({...message, seconds: (performance.now() - start) / 1000});
+        if (['done', 'crash'].includes(message.kind)) done(messages);
+    });
+})"""
+
+
+def in_the_page(tab, code, check=""):
+    """What each kind of message said, joined."""
+    said = defaultdict(str)
+    for message in tab.evaluate(RUN, [code, check]):
+        said[message["kind"]] += message.get("text") or ""
+    return said

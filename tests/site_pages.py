@@ -1,7 +1,9 @@
 """The site that `make book` wrote, and checks of a page that any browser can run."""
 
+import threading
 from contextlib import contextmanager
-from functools import cache
+from functools import cache, partial
+from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
 from bs4 import BeautifulSoup
@@ -64,6 +66,21 @@ WRONG_STOPS = """() => [...document.querySelectorAll(
         && box.scrollWidth > box.clientWidth;
     return scrolls !== (box.getAttribute('tabindex') === '0');
 }).map(box => box.outerHTML.slice(0, 200))"""
+
+
+class _Quiet(SimpleHTTPRequestHandler):
+    def log_message(self, *_):
+        pass
+
+
+@contextmanager
+def served():
+    """The address of the site's pages on loopback, under a sub-path."""
+    handler = partial(_Quiet, directory=SITE.parent)
+    with ThreadingHTTPServer(("127.0.0.1", 0), handler) as server:
+        threading.Thread(target=server.serve_forever, daemon=True).start()
+        yield f"http://127.0.0.1:{server.server_port}/html/book/"
+        server.shutdown()
 
 
 def built(address):

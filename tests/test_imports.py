@@ -28,6 +28,16 @@ def test_the_package_loads_only_numpy():
     assert set(loaded.split()) - {"benign-underfitting"} == {"numpy"}
 
 
+def test_what_the_pages_need_works_without_the_heavy_libraries():
+    script = """import builtins, sys
+heavy = "scipy matplotlib sklearn joblib contourpy IPython"
+sys.modules |= dict.fromkeys(heavy.split())
+from benign_underfitting import draw, experiments
+builtins.display = lambda picture: print(picture._json())
+draw.curves([1], {"a": experiments.repeat(lambda seed: [seed], 3)})"""
+    assert "Band" in subprocess.check_output([sys.executable, "-c", script], text=True)
+
+
 def imports():
     """Pairs of top-level modules, of which the first imports the second."""
     modules = {path.stem for path in SOURCE.iterdir()}

@@ -15,7 +15,7 @@ def student_quantile(freedom: int, confidence: float) -> float:
         chance = mp.betainc(0.5, freedom / 2, 0, share, regularized=True)
         return bool(chance < confidence)
 
-    with mp.workdps(30):
+    with mp.workdps(50):
         low = confidence  # The density of |T| is below 1, so the quantile is higher.
         while is_short(2 * low):
             low *= 2

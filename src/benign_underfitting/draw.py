@@ -168,7 +168,7 @@ def _axis(label: str, values: Vector, log: bool) -> Axis:
     if high - low <= 1e-9 * max(abs(low), abs(high)):  # Constant, but for rounding.
         low, high = sorted([low / 2, 2 * high]) if low else (0, 1)
     if log and high < 5 * low:  # Room for two ticks.
-        low, high = low / 1.6, high * 1.6
+        low, high = low / 2.3, high * 2.3
     return Axis(str(label), low, high, log=log)
 
 

@@ -186,3 +186,24 @@ def test_the_workflow_puts_the_notebooks_where_the_buttons_lead():
     (push,) = [step for step in steps if "git push" in step.get("run", "")]
     assert f"_build/html/{FOLDER} " in push["run"]
     assert push["run"].rstrip().endswith(f"HEAD:refs/heads/{BRANCH}")
+
+
+def test_without_npm_the_build_succeeds_and_says_what_it_left_out(root, browser):
+    for folder in ("book/_runtime", "book/experiments"):
+        shutil.copytree(ROOT / folder, root / folder)
+    starter = new_code_cell("print(1)", metadata={"tags": ["starter"]})
+    cells = [new_markdown_cell("# Workbench"), starter]
+    notebook = new_notebook(cells=cells, metadata={"kernelspec": KERNEL})
+    nbformat.write(notebook, root / "book/workbench.ipynb")
+    (root / "_toc.yml").write_text(TOC.replace("02-two", "workbench"))
+    no_npm = {"PATH": os.path.dirname(sys.executable), "REQUIRE_RUNTIME": ""}
+    result = build(root, **no_npm)
+    assert result.returncode == 0, result.stderr
+    assert result.stdout.count("Left out: running Python in the pages (npm is") == 1
+    with browser.new_page() as tab:
+        tab.goto((root / "_build/html/book/workbench.html").as_uri())
+        assert "bu.sgd" in tab.locator(".py-box textarea").input_value()
+        assert "built without its Python" in tab.locator(".py-box").inner_text()
+    result = build(root, **no_npm | {"REQUIRE_RUNTIME": "1"})
+    assert result.returncode
+    assert "npm is not installed" in result.stderr

@@ -36,12 +36,15 @@ def test_a_chapter_has_an_exercise_in_place_and_an_experiment(page):
 
 @every_exercise
 @pytest.mark.filterwarnings("ignore")  # A wrong answer may overflow.
-def test_the_check_accepts_right_answers_and_explains_wrong_ones(label, capsys):
+def test_the_check_accepts_right_answers_and_explains_wrong_ones(
+    label, capsys, monkeypatch
+):
+    monkeypatch.setattr("builtins.display", id, raising=False)
     _, exercise = EXERCISES[label]
     code = f"{exercise.starter}\n{exercise.check}\n{exercise.solution}"
     assert set(imported(code)) <= IN_THE_PAGE | sys.stdlib_module_names
     for answer, words in answers(label):
-        names = {"display": print}
+        names = {}
         exec(answer, names)
         capsys.readouterr()
         exec(runnable_check(exercise.check), names)

@@ -1,4 +1,4 @@
-"""The front page and two chapters in Firefox and WebKit, opened from disk."""
+"""Some pages in Firefox and WebKit, opened from disk, and the workbench over http."""
 
 import pytest
 from selenium.webdriver import Keys
@@ -8,7 +8,7 @@ import site_pages as pages
 from widgets.driving import DRAWN
 from widgets.gallery import markup_of
 
-NAMES = ["index", "04-benign-underfitting", "06-strongly-convex"]
+NAMES = ["index", "tour", "04-benign-underfitting", "06-strongly-convex"]
 CHECKS = [
     "BROKEN_FORMULAS",
     "CUT_OFF",
@@ -144,3 +144,12 @@ def test_search_finds_a_statement_by_its_number(other_browser):
     other_browser.switch_to.active_element.send_keys("Lemma 4.2", Keys.ENTER)
     arrive(other_browser, "search.html")
     assert find(other_browser, "#search-results a").text.startswith("Lemma 4.2 (")
+
+
+def test_the_first_run_of_the_workbench_prints_and_draws(other_browser, site):
+    window = other_browser
+    window.get(f"{site}workbench.html")
+    WebDriverWait(window, 120).until(lambda _: find(window, ".cm-content"))
+    find(window, ".py-main").click()
+    WebDriverWait(window, 180).until(lambda _: find(window, ".py-output .bu-plot"))
+    assert "empirical_risk=0.146" in find(window, ".py-text").text

@@ -57,7 +57,7 @@ def open_window(scene: Scene) -> None:
 @contextmanager
 def style() -> Iterator[None]:
     """The book's style with smaller text, whatever the reader's own settings are."""
-    smaller: Any = {"font.size": 9, "legend.fontsize": 8}
+    smaller: Any = {"font.size": 9, "legend.fontsize": 8, "text.parse_math": False}
     with matplotlib.style.context("default"), mpl.rc_context(_STYLE | smaller):
         yield
 
@@ -151,7 +151,7 @@ def _draw_mark(ax: Axes, mark: Any) -> None:
         case Texts():
             places = np.column_stack([mark.x, mark.y])[shown]
             for (x, y), text in zip(places, mark.texts[shown], strict=True):
-                ax.text(x, y, text, ha="center", va="center", parse_math=False)
+                ax.text(x, y, text, ha="center", va="center")
         case Cells():
             opacity = np.nan_to_num(np.asarray(mark.opacity, dtype=float))
             opacity[:, opacity[:, shown].shape[1] :] = 0

@@ -1,6 +1,6 @@
 // The tour's grid of buttons. It stands in for mount.js, and contest.js is its rule.
 
-const KEY = "Dashed rows are not yet seen. A coloured 1 gives its example a loss.";
+const KEY = "Dashed rows are not yet seen. An orange or blue 1 gives its example a loss.";
 const listed = (items) => new Intl.ListFormat("en-GB").format(items.map(String));
 const rounded = (loss) => (loss < 1e-12 ? "0" : loss.toFixed(loss < 0.01 ? 3 : 2));
 

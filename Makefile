@@ -61,8 +61,8 @@ notebooks: .venv/book-installed
 refresh: .venv/book-installed
 	"$(BIN)/python" book/_tools/refresh.py $(NOTEBOOKS)
 
-bench: .venv/book-installed
-	"$(BIN)/python" tests/benchmark.py
+bench: .venv/test-installed
+	PYTHONPATH=book/_tools "$(BIN)/python" tests/benchmark.py
 
 pins: .venv/bin/uv
 	"$(BIN)"/$(EXPORT) --group book --output-file requirements.txt

@@ -11,6 +11,7 @@ from concurrent.futures import ProcessPoolExecutor
 import numpy as np
 
 import benign_underfitting as bu
+from benchmark_page import page_rows
 from twins import PlainUnderfitting
 
 REPEATS = 5
@@ -162,6 +163,7 @@ def main():
     )
     tables["Checksum, n = 1000"] = checksum_rows(checksum_memory)
     tables["widgets, slowest move"] = widget_rows()
+    tables["Python in the page"] = page_rows()
     missed = 0
     for title, table in tables.items():
         print(f"\n{title:30}{'measured':>10}{'target':>11}")

@@ -51,6 +51,7 @@ def test_the_package_declares_exactly_what_it_imports():
         for alias in node.names
         if not getattr(node, "level", 0)
     } - {*sys.stdlib_module_names, "benign_underfitting"}
+    modules.add("scipy")  # The chapters use it.
     owners = packages_distributions()
     project = tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))["project"]
     assert {owners[module][0].lower().replace("_", "-") for module in modules} == {

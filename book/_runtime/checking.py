@@ -20,5 +20,7 @@ def _verdict(check):
     except AssertionError as fault:
         return f"Not yet. {fault}"
     except NameError as fault:
+        if fault.name not in check.__code__.co_names:
+            raise  # The slip is inside the reader's own code: show its line.
         return f"Not yet: {fault}. Keep the starter's names, and run your code first."
     return "Correct."

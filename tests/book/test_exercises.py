@@ -53,6 +53,17 @@ def test_the_check_accepts_right_answers_and_explains_wrong_ones(
         assert (verdict == "Correct.") == (words == "Correct."), answer
 
 
+def test_a_missing_answer_is_reported_but_a_slip_inside_one_is_raised(capsys):
+    check = runnable_check("def check(numbers):\n    numbers(answer(), 'answer()')")
+    exec(check, {})
+    exec(check, {"answer": lambda: [1, 2]})
+    missing, misshapen = capsys.readouterr().out.splitlines()
+    assert "Keep the starter's names" in missing
+    assert "answer() should be one number, but it is [1, 2]" in misshapen
+    with pytest.raises(NameError, match="typo"):
+        exec(f"def answer(): return typo\n{check}", {})
+
+
 @every_exercise
 def test_the_notebook_has_the_starter_and_then_its_check(label):
     page, exercise = EXERCISES[label]

@@ -5,10 +5,12 @@ import sys
 from importlib.resources import files
 from pathlib import Path
 
-sys.path.insert(0, str(Path(__file__).parent))
+_here = Path(__file__).resolve().parent
+sys.path[:0] = [str(_here), str(_here.parents[1] / "book" / "_tools")]
 
 project = "Benign Underfitting"
-extensions = ["myst_parser", "sphinx.ext.mathjax", "sphinx_revealjs", "directives"]
+extensions = ["myst_parser", "sphinx.ext.mathjax", "sphinx_revealjs"]
+extensions += ["directives", "statements"]
 myst_enable_extensions = ["attrs_block", "colon_fence", "dollarmath"]
 html_copy_source = False
 highlight_language = "none"

@@ -42,7 +42,9 @@ def test_run_all_gives_no_solution_away(tab):
     exercises = cells.filter(has=tab.get_by_role("heading", name="Exercises"))
     after = exercises.locator("xpath=following-sibling::*")
     assert cells.locator(".jp-OutputArea-output").count() > 5
-    assert after.locator(".jp-OutputArea-output").count() == 0
+    starter, verdict = after.locator(".jp-OutputArea-output").all_text_contents()
+    assert starter.startswith("n = 100, λ = 0.3")
+    assert verdict.startswith("Not yet.")
     code = after.locator("details pre").first
     expect(code).to_be_hidden()
     after.locator("details:has(pre) summary").first.click()

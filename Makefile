@@ -2,6 +2,9 @@ PYTHON ?= python3
 BIN := $(CURDIR)/.venv/bin
 export PATH := $(BIN):$(PATH)
 NOTEBOOKS ?= $(wildcard book/*.ipynb)
+# Where Python may not write bytecode, as in many containers, each kernel would otherwise
+# compile SymPy and Matplotlib again.
+INSTALL := uv pip install --quiet --compile-bytecode --python .venv
 EXPORT := uv export --quiet --no-hashes --no-annotate --no-header --no-emit-project
 
 .PHONY: serve course problem-sets slides book pdf lint check test test-wheel lab notebooks refresh bench pins
@@ -77,9 +80,9 @@ pins: .venv/bin/uv
 	"$(BIN)/python" -m pip install --quiet --disable-pip-version-check uv==0.13.15
 
 .venv/book-installed: requirements.txt pyproject.toml src/benign_underfitting/__init__.py | .venv/bin/uv
-	"$(BIN)/uv" pip install --quiet --python .venv -r requirements.txt -e .
+	"$(BIN)"/$(INSTALL) -r requirements.txt -e .
 	touch $@
 
 .venv/test-installed: tests/requirements.txt .venv/book-installed
-	"$(BIN)/uv" pip install --quiet --python .venv -r tests/requirements.txt
+	"$(BIN)"/$(INSTALL) -r tests/requirements.txt
 	touch $@

@@ -7,7 +7,7 @@ NOTEBOOKS ?= $(wildcard book/*.ipynb)
 INSTALL := uv pip install --quiet --compile-bytecode --python .venv
 EXPORT := uv export --quiet --no-hashes --no-annotate --no-header --no-emit-project
 
-.PHONY: serve course problem-sets slides book pdf lint check test test-wheel lab notebooks refresh bench pins
+.PHONY: serve course problem-sets slides handouts book pdf lint check test test-wheel lab notebooks refresh bench pins
 
 # --all: Sphinx would otherwise keep a page whose source is unchanged, though the
 # package that it runs has changed. With CHAPTER=4, only that page and edited ones run.
@@ -44,7 +44,7 @@ test: lint
 test-wheel: .venv/test-installed
 	"$(BIN)/pytest" -m wheel tests/test_wheel.py tests/widgets/test_colab.py
 
-course: problem-sets slides
+course: problem-sets handouts
 
 problem-sets: .venv/test-installed
 	"$(BIN)/python" course/build_problem_sets.py _build/course/problem-sets
@@ -54,6 +54,9 @@ problem-sets: .venv/test-installed
 slides: book .venv/test-installed
 	rm -rf _build/course/slides
 	"$(BIN)/sphinx-build" -b revealjs -E -W --keep-going -d _build/slide-doctrees course/slides _build/course/slides
+
+handouts: slides
+	"$(BIN)/python" course/slides/handouts.py _build/course/slides
 
 lab: notebooks
 	"$(BIN)/jupyter" lab notebooks

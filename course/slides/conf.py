@@ -23,6 +23,7 @@ _mathjax = files("sphinx-mathjax-offline") / "static" / "mathjax" / mathjax_path
 revealjs_html_theme = "revealjs-simple"
 revealjs_static_path = ["_static", str(_mathjax)]
 revealjs_style_theme = "slides.css"
+revealjs_js_files = ["keys.js", "speaker.js"]
 revealjs_script_plugins = [
     {"name": "RevealNotes", "src": "revealjs/plugin/notes/notes.js"}
 ]
@@ -37,6 +38,8 @@ revealjs_script_conf = json.dumps(
         "display": "flex",
         "hash": True,
         "navigationMode": "linear",
+        "pdfMaxPagesPerSlide": 1,
+        "pdfSeparateFragments": False,
         "scrollActivationWidth": None,
         "slideNumber": "c/t",
         "transition": "none",

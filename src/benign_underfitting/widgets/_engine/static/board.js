@@ -126,8 +126,8 @@ function mount(root, { title, board }, _, onDraw) {
       : "All weights and tallies start at 0.";
     const prompt = html("b", {}, ended ? "" : "Which column is next? Press its tally.");
     caption.replaceChildren(html("b", {}, news), ` ${story} `, prompt);
+    onDraw?.({ ...place, grid, news });
     news = "";
-    onDraw?.({ ...place, grid });
   }
 
   arrowsMoveWithin(cells);
@@ -137,7 +137,7 @@ function mount(root, { title, board }, _, onDraw) {
   return {
     setControls() {},
     show(scene, place) {
-      grid = place?.grid ?? grid;
+      [grid, news] = [place?.grid ?? grid, place?.news ?? ""];
       picture.setAttribute("aria-label", scene.description);
       player.load(scene, place);
     },

@@ -32,7 +32,14 @@ function mountPage(root, { opening, scenes, pool, ...outline }) {
     widget.show(unpack(scenes[index], pool), place);
   }
 
+  // With these two events, the slides keep a widget in step with its copy in another window.
+  function drawn(place) {
+    keep({ setting, place });
+    root.dispatchEvent(new CustomEvent("bu-drawn", { bubbles: true, detail: { setting, place } }));
+  }
+  root.addEventListener("bu-show", ({ detail }) => choose(detail.setting, detail.place));
+
   root.querySelector(".bu-still")?.remove();
-  const widget = mount(root, outline, choose, (place) => keep({ setting, place }));
+  const widget = mount(root, outline, choose, drawn);
   choose(left?.setting ?? opening, left?.place);
 }

@@ -68,7 +68,7 @@ function makePlayer(redraw, pace) {
   }
 
   // A new scene keeps the reader's progress, so that two settings can be compared.
-  // `place` is one that `redraw` was given on an earlier visit.
+  // `place` is one that `redraw` was given on an earlier visit, or in another window.
   function load(scene, place) {
     const progress = last ? frame / last : null;
     last = (scene.caption.frames?.length ?? 1) - 1;
@@ -78,7 +78,7 @@ function makePlayer(redraw, pace) {
     readout.style.minWidth = `${inWords(last).length - 1}ch`;
     chosen = place?.chosen ?? chosen;
     const kept = progress === null ? scene.start : Math.round(progress * last);
-    go(place?.frame ?? kept, Boolean(timer));
+    go(place?.frame ?? kept, !place && Boolean(timer));
   }
 
   return { element, load, show, advance: forward.onclick };

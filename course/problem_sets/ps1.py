@@ -18,6 +18,14 @@ import sympy as sp
 import benign_underfitting as bu
 
 
+def value_at(formula, **values):
+    """A formula's value as a float. The checks use it, so any equal form will do."""
+    formula = sp.sympify(formula)
+    symbols = {symbol.name for symbol in formula.free_symbols}
+    assert symbols <= set(values), f"Use only the symbols {', '.join(values)}."
+    return float(formula.subs({s: values[s.name] for s in formula.free_symbols}).doit())
+
+
 class Mean:
     """The loss ½‖w − z‖² on the cube [−1, 1]^d. Each row of the sample is a z."""
 
@@ -101,16 +109,21 @@ def tuned_schedule(D, G, T, p):
 # %% check="tuned_schedule"
 # Self-check
 D, G, T = sp.symbols("D G T", positive=True)
-c, bound = tuned_schedule(D, G, T, sp.Integer(0))
-assert sp.simplify(c * G * sp.sqrt(T) / D) == 1, f"p = 0 is chapter 1's step, not {c}"
-assert sp.simplify(bound / (G * D * sp.sqrt(T))) == 1, "Do not divide the regret by T."
+c, bound = (value_at(f, D=3, G=2, T=25) for f in tuned_schedule(D, G, T, sp.Integer(0)))
+assert np.isclose(c, 3 / (2 * 5)), "At p = 0, c is chapter 1's step, D/(G√T)."
+assert np.isclose(bound, 2 * 3 * 5), "At p = 0 the bound is GD√T. Do not divide by T."
 
 # %% test="tuned_schedule" points=4
 D, G, T = sp.symbols("D G T", positive=True)
 for p in (sp.Rational(1, 3), sp.Rational(1, 2), sp.Rational(4, 5)):
     c, bound = tuned_schedule(D, G, T, p)
-    assert sp.simplify(c * G * T ** (sp.S.Half - p) / (D * sp.sqrt(1 - p))) == 1
-    assert sp.simplify(bound * sp.sqrt((1 - p) / T) / (G * D)) == 1
+    for diameter, slope, steps in ((3, 2, 7), (0.7, 5, 40)):
+        at = {"D": diameter, "G": slope, "T": steps}
+        root = np.sqrt(steps / (1 - float(p)))
+        assert np.isclose(
+            value_at(c, **at) * slope * root, diameter * steps ** float(p)
+        )
+        assert np.isclose(value_at(bound, **at), slope * diameter * root)
 
 # %% [markdown]
 r"""
@@ -175,7 +188,7 @@ def adaptive_iterates(problem, diameter):
 
 # %% check="adaptive_iterates"
 # Self-check
-path = adaptive_iterates(Mean([0.5, -0.5]), diameter=2)
+path = np.array(adaptive_iterates(Mean([0.5, -0.5]), 2), dtype=float)
 assert np.shape(path) == (3, 1), f"Return n + 1 rows, not the shape {np.shape(path)}."
 assert np.allclose(path[:2], [[0], [1]]), "The first step has length D/√2. Project it."
 assert np.allclose(path[2], 1 - 3 / np.sqrt(5)), "V_t sums squares, and includes g_t."
@@ -184,7 +197,8 @@ assert np.allclose(path[2], 1 - 3 / np.sqrt(5)), "V_t sums squares, and includes
 for silent_steps in (0, 2):
     sample = np.random.default_rng(1).uniform(-3, 3, (12, 3))
     sample[:silent_steps] = 0
-    path = np.asarray(adaptive_iterates(Mean(sample), 2 * np.sqrt(3)))
+    path = np.array(adaptive_iterates(Mean(sample), 2 * np.sqrt(3)), dtype=float)
+    assert path.shape == (13, 3)
     squares = np.cumsum(np.sum((path[:-1] - sample) ** 2, axis=1))
     steps = np.sqrt(6 / np.where(squares > 0, squares, 1))
     assert np.allclose(path, list(bu.iterates(Mean(sample), steps)))
@@ -246,15 +260,18 @@ def project_l1(a):
 
 # %% check="project_l1"
 # Self-check
-assert np.allclose(project_l1(np.array([0.2, -0.3])), [0.2, -0.3]), "Inside, stay put."
-assert np.allclose(project_l1(np.array([2.0, -2.0])), [0.5, -0.5]), "Keep the signs."
+inside = np.array(project_l1(np.array([0.2, -0.3])), dtype=float)
+assert np.allclose(inside, [0.2, -0.3]), "A point of W stays where it is."
+a = np.array([2.0, -2.0])
+assert np.allclose(np.array(project_l1(a), dtype=float), [0.5, -0.5]), "Keep the signs."
+assert np.array_equal(a, [2, -2]), "Leave the argument unchanged."
 
 # %% test="project_l1" points=5
 rng = np.random.default_rng(2)
 for size, scale in itertools.product((1, 2, 7, 300), (0.001, 0.6, 20)):
     a = scale * rng.normal(size=size)
     argument = a.copy()
-    p = np.asarray(project_l1(argument))
+    p = np.array(project_l1(argument), dtype=float)
     assert np.array_equal(argument, a)
     assert np.abs(p).sum() <= 1 + 1e-6
     # A linear function is largest at a corner, so this is the variational inequality.
@@ -345,7 +362,9 @@ def influences(make_problem, sample, fresh, step):
 
 # %% check="influences"
 # Self-check
-found = influences(Mean, np.zeros((30, 1)), np.ones(1), 0.2)
+sample = np.zeros((30, 1))
+found = np.array(influences(Mean, sample, np.ones(1), 0.2), dtype=float)
+assert not sample.any(), "Leave the sample unchanged."
 assert np.shape(found) == (30,), "Return one number for each example."
 assert found[-1] > 0, 'The last example moves w_{n+1}: ask for average="last".'
 assert np.isclose(found[-1], 0.2), "Replace one example at a time, in a copy."
@@ -357,7 +376,7 @@ plt.show()
 # %% test="influences" points=4
 sample = np.random.default_rng(3).uniform(-1, 1, (9, 3))
 argument, fresh = sample.copy(), np.array([0.5, -0.25, 1])
-found = influences(Mean, argument, fresh, 0.3)
+found = np.array(influences(Mean, argument, fresh, 0.3), dtype=float)
 assert np.array_equal(argument, sample)
 weights = 0.3 * 0.7 ** np.arange(8, -1, -1)
 assert np.allclose(found, weights * np.linalg.norm(sample - fresh, axis=1))
@@ -388,19 +407,21 @@ def expected_gaps(eta, n, sigma):
 # Self-check
 eta, sigma = sp.symbols("eta sigma", positive=True)
 n = sp.Symbol("n", positive=True, integer=True)
-last, uniform = (gap.subs(n, 1) for gap in expected_gaps(eta, n, sigma))
-assert sp.simplify(last - eta * sigma**2) == 0, "Try n = 1 by hand. The gap is F − F̂."
-assert sp.simplify(uniform) == 0, "At n = 1 the uniform average is w_1 = 0."
+formulas = [sp.sympify(gap) for gap in expected_gaps(eta, n, sigma)]
+assert not any(gap.has(sp.Sum) for gap in formulas), "Evaluate each Sum, with .doit()."
+last, uniform = (value_at(gap, eta=0.3, n=1, sigma=0.5) for gap in formulas)
+assert np.isclose(last, 0.3 * 0.5**2), "Try n = 1 by hand. The gap is F − F̂."
+assert np.isclose(uniform, 0), "At n = 1 the uniform average is w_1 = 0."
 
 # %% test="expected_gaps" points=6
 eta, sigma = sp.symbols("eta sigma", positive=True)
 n = sp.Symbol("n", positive=True, integer=True)
 formulas = expected_gaps(eta, n, sigma)
 for formula, average in zip(formulas, ("last", "uniform"), strict=True):
-    assert not formula.has(sp.Sum)
-    for size, step in ((3, 0.25), (5, 0.6)):
-        samples = itertools.product((-0.5, 0.5), repeat=size)
+    assert not sp.sympify(formula).has(sp.Sum)
+    for size, step, spread in ((3, 0.25, 0.5), (5, 0.6, 0.8)):
+        samples = itertools.product((-spread, spread), repeat=size)
         runs = [bu.sgd(Mean(z), step, average=average) for z in samples]
-        gaps = [(run.output[0] ** 2 + 0.25) / 2 - run.empirical_risk for run in runs]
-        value = formula.subs({eta: step, n: size, sigma: 0.5})
-        assert np.isclose(float(value), np.mean(gaps))
+        gaps = [(r.output[0] ** 2 + spread**2) / 2 - r.empirical_risk for r in runs]
+        found = value_at(formula, eta=step, n=size, sigma=spread)
+        assert np.isclose(found, np.mean(gaps))

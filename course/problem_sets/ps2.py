@@ -18,6 +18,14 @@ import sympy as sp
 import benign_underfitting as bu
 
 
+def value_at(formula, **values):
+    """A formula's value as a float. The checks use it, so any equal form will do."""
+    formula = sp.sympify(formula)
+    symbols = {symbol.name for symbol in formula.free_symbols}
+    assert symbols <= set(values), f"Use only the symbols {', '.join(values)}."
+    return float(formula.subs({s: values[s.name] for s in formula.free_symbols}).doit())
+
+
 def triangle(n):
     """The sample in which example s has a one in column t exactly when s < t."""
     return np.triu(np.ones((n, n), dtype=int), k=1)
@@ -30,208 +38,227 @@ def designed(n, lam=0.0):
 
 # %% [markdown]
 r"""
-## 1. Why the Euclidean norm?
+## 1. Many short runs
 
-Replace the penalty by $\|z \odot x\|_p$, where $\|v\|_p = (\sum_i |v(i)|^p)^{1/p}$ and
-$1 \le p < \infty$. SGD still takes the subgradient 0 where $z \odot x = 0$.
+Cut the sample into $M$ *shards*, each of $m = n/M$ consecutive examples. Run one pass
+of SGD on each shard, from 0 and with the step $\eta$. Let $\hat w$ be the mean of the
+$M$ uniform averages.
 
-**(a)** (6 marks) Find the best Lipschitz constant of the new penalty, in the Euclidean
-norm, over all $z$. For $\eta = 1/\sqrt{3n}$, find $P(w_{n+1})$ on $E$, and its order of
-growth in $n$. Conclude that only $p = 2$ gives both a Lipschitz constant that is free
-of $d$ and a penalty that does not vanish.
+**(a)** (6 marks) For any bounded, convex, $G$-Lipschitz losses on a domain of diameter
+$D$, prove that
+
+$$
+\mathbb E F(\hat w) - F(w^\star) \le \frac{D^2M}{2\eta n} + \frac{\eta G^2}2,
+\qquad
+\big|\mathbb E[F(\hat w) - \hat F(\hat w)]\big| \le \frac{2\eta G^2\sqrt n}{M^{3/2}}.
+$$
+
+Make both of order $n^{-1/3}$, where chapter 6's regulariser reached $n^{-1/4}$. Then
+return to Definition 3.1, with $\eta = 1/(2\sqrt m)$. Show that if every run has its own
+good event, then $P(\hat w) \ge c_m/M$, where $c_m \to 1/(5\sqrt3)$ as $m$ grows.
+Different runs may pick the same column.
 """
 
-# %% [markdown] written="other_norms" points=6
+# %% [markdown] written="shards" points=6
 r"""
-By the triangle inequality the penalty changes by at most $\|v\|_p$ when $x$ moves by
-$v$, with equality from $x = 0$ if $z$ is all ones. So the constant is the largest
-$\|v\|_p/\|v\|$. For $p \ge 2$ that is 1, attained at $e_1$. For $p < 2$ it is
-$d^{1/p - 1/2}$ by Hölder's inequality, attained at a constant vector.
+Each shard is an independent sample of size $m$. So Proposition 1.8 bounds each run's
+expected population error by $D^2/(2\eta m) + \eta G^2/2$. As $F$ is convex, the mean of
+the outputs does at least as well.
 
-The proof of Lemma 3.5 uses the penalty only through its subgradient 0 at
-$z_t \odot x_t = 0$. So on $E$ the run is the same for every $p$. By Lemma 4.1 a step
-adds at most $3\eta^2$ to $\|w\|^2$, so with $3\eta^2 n = 1$ no projection acts, and
-$x_{n+1}(i_t) = -\eta$. Example $s$ has ones on $n - s$ picks, whence
+Replacing one example changes one run only. By Lemma 11 that run's output moves by at
+most $2\eta G\sqrt m$, and so $\hat w$ moves by at most $2\eta G\sqrt m/M$. Multiply by
+$G$ for the uniform stability, and apply Proposition 2.6.
 
-$$
-P(w_{n+1}) = \frac\eta n\sum_{k=0}^{n-1} k^{1/p}
-\sim \frac p{p+1}\,\frac{n^{1/p - 1/2}}{\sqrt3},
-$$
+At $\eta = D/(G\sqrt m)$ the two bounds are $GD\sqrt{M/n}$ and $2GD/M$. Both have the
+order $n^{-1/3}$ when $M$ has the order $n^{1/3}$.
 
-by comparison with an integral. This vanishes for $p > 2$, and for $p < 2$ the
-Lipschitz constant grows with $d$.
+Let $\hat x_j$ be the first block of run $j$'s output. By Lemma 3.5 none of its entries
+is positive, so the runs cannot cancel: $|\hat x(i)| \ge |\hat x_j(i)|/M$ for all $i$
+and $j$. An example $z$ of shard $j$ therefore has
+$\|z \odot \hat x\| \ge \|z \odot \hat x_j\|/M$. By Lemma 4.1 a step adds at most
+$3\eta^2$ to $\|w\|^2$, so no projection acts. Each run's mean penalty on its own shard
+is then the sum in Proposition 4.5, with $m$ examples. Call it $c_m$. It tends to
+$\frac2{5\sqrt3}\,\eta\sqrt m = \frac1{5\sqrt3}$.
 
 **Marking guide**
-- 2: both constants, with vectors that attain them.
-- 2: the run is unchanged, and no projection acts.
-- 2: the sum, its order and the conclusion.
+- 1: the classical bound for each shard, and convexity.
+- 2: stability, with $m$ steps in Lemma 11 and the factor $1/M$.
+- 1: the step and the number of shards.
+- 2: the lower bound. At most 1 if the runs' picks are assumed to be different.
 """
 
 # %% [markdown]
 r"""
-**(b)** (4 marks, SymPy) On $E$ and with no projection, find the limit of
-$P(\hat w)/(\eta n^{1/p})$ for the *uniform average*, as $n \to \infty$. `p` is a
-positive symbol. *Hint:* two Riemann sums, one inside the other.
+**(b)** (4 marks, SymPy) The sum of the two bounds in (a) is a bound on
+$\mathbb E\hat F(\hat w) - F(w^\star)$. Minimise that sum over both $\eta$ and $M$,
+treating $M$ as a real number. The arguments are positive symbols.
 """
 
 
-# %% answer="uniform_constant"
-def uniform_constant(p):
-    """Return the limit, as an expression in p."""
+# %% answer="best_sharding"
+def best_sharding(D, G, n):
+    """Return (the best M, the best η, the minimum)."""
     ### BEGIN SOLUTION
-    # A pick made with a share v of the run to go has the size ηv in the average.
-    u, v = sp.symbols("u v", positive=True)
-    inner = sp.integrate(v**p, (v, 0, u))
-    root = sp.powdenest(sp.expand_power_base(inner ** (1 / p)), force=True)
-    return sp.simplify(sp.integrate(root, (u, 0, 1)))
+    # For a fixed M the sum is A/η + Bη, which is least at η = √(A/B).
+    M = sp.Symbol("M", positive=True)
+    A = D**2 * M / (2 * n)
+    B = G**2 * (sp.S.Half + 2 * sp.sqrt(n / M**3))
+    (best,) = sp.solve(sp.diff(sp.expand(A * B), M), M)
+    return best, sp.sqrt(A / B).subs(M, best), 2 * sp.sqrt(A * B).subs(M, best)
     ### END SOLUTION
 
 
-# %% check="uniform_constant"
+# %% check="best_sharding"
 # Self-check
-p = sp.Symbol("p", positive=True)
-value = float(uniform_constant(p).subs(p, 2))
-assert np.isclose(value, 2 / (5 * 3**0.5)), f"p = 2 is Proposition 4.5, not {value}."
+formulas = list(best_sharding(*sp.symbols("D G n", positive=True)))
+M, eta, bound = (value_at(formula, D=1, G=1, n=100) for formula in formulas)
+total = M / (200 * eta) + eta / 2 + 20 * eta / M**1.5
+assert np.isclose(bound, total), "Your minimum is not the sum at your own M and η."
+larger = value_at(formulas[2], D=1, G=1, n=800)
+assert np.isclose(larger, bound / 2), "Eight times the data should halve the minimum."
 
-# %% test="uniform_constant" points=4
-p = sp.Symbol("p", positive=True)
-formula = uniform_constant(p)
-sizes = np.arange(200_000) / 200_000
-for power in (1, 3, 7):
-    riemann_sum = np.mean((np.cumsum(sizes**power) / len(sizes)) ** (1 / power))
-    assert np.isclose(float(formula.subs(p, power)), riemann_sum, rtol=1e-4)
+# %% test="best_sharding" points=4
+answers = list(best_sharding(*sp.symbols("D G n", positive=True)))
+for diameter, slope, size in ((2, 4, 50), (3, 0.7, 1000)):
+    M, eta, bound = (value_at(f, D=diameter, G=slope, n=size) for f in answers)
+    start = diameter**2 * M / (2 * eta * size)
+    jitter, gap = eta * slope**2 / 2, 2 * eta * slope**2 * np.sqrt(size / M**3)
+    # The sum is convex in ln η and ln M, and these say that both derivatives vanish.
+    assert np.isclose(start, jitter + gap)
+    assert np.isclose(start, 1.5 * gap)
+    assert np.isclose(bound, start + jitter + gap)
 
 # %% [markdown]
 r"""
-**(c)** (4 marks, code) Return the new penalty and a subgradient in $x$. It must work
-for $p = 1$, at the kink, and for $p = 200$ with entries near $10^{-3}$, whose 200th
-powers are too small for a float.
+**(c)** (4 marks, code) Implement the method, for any `bu.Problem` whose `n` is a
+multiple of `shards`. The argument `order` of `bu.sgd` will help.
 """
 
 
-# %% answer="p_penalty"
-def p_penalty(x, z, p):
-    """Return (‖z ⊙ x‖_p, a subgradient in x), with the subgradient 0 at the kink."""
+# %% answer="sharded_sgd"
+def sharded_sgd(problem, step, shards):
+    """Return the output ŵ, a vector."""
     ### BEGIN SOLUTION
-    masked = z * x
-    largest = np.abs(masked).max()
-    if largest == 0:
-        return 0.0, np.zeros(len(x))
-    value = largest * np.linalg.norm(masked / largest, p)
-    return value, np.sign(masked) * (np.abs(masked) / value) ** (p - 1)
+    orders = np.arange(problem.n).reshape(shards, -1)
+    outputs = [bu.sgd(problem, step, order=order).output for order in orders]
+    return np.mean(outputs, axis=0)
     ### END SOLUTION
 
 
-# %% check="p_penalty"
+# %% check="sharded_sgd"
 # Self-check
-value, g = p_penalty(np.array([3.0, -4.0, 9.0]), np.array([1, 1, 0]), 2)
-assert np.isclose(value, 5), "Mask x by z before taking the norm."
-assert np.allclose(g, [0.6, -0.8, 0]), f"For p = 2 expect a unit vector, not {g}."
-value, g = p_penalty(np.array([0.0, 1.0]), np.array([1, 0]), 3)
-assert np.array_equal(g, [0, 0]), "At the kink return 0, and do not divide by it."
-
-# %% test="p_penalty" points=4
-x, z = np.array([1.0, -1.02, 0, 5, 0.99, -0.3]), np.array([1, 1, 1, 0, 1, 1])
-for p in (1, 1.5, 3, 200):
-    value, g = p_penalty(1e-3 * x, z, p)
-    assert np.isclose(value, 1e-3 * np.linalg.norm(z * x, p))
-    # These three conditions describe the subgradients of a masked norm.
-    assert np.isclose(g @ x, 1e3 * value)
-    assert np.linalg.norm(g, np.inf if p == 1 else p / (p - 1)) <= 1 + 1e-9
-    assert g[3] == 0
-assert np.array_equal(p_penalty(x * (1 - z), z, 1.5)[1], np.zeros(6))
-
-# %% [markdown]
-r"""
-## 2. Does momentum help?
-
-The *heavy ball* method, with $0 \le \mu < 1$ and $v_0 = 0$, steps by
-
-$$
-v_t = \mu v_{t-1} + g_t, \qquad w_{t+1} = \Pi_W(w_t - \eta v_t).
-$$
-
-**(a)** (7 marks) Prove that on $E$ its picks form the triangle of Lemma 3.5, for every
-$\eta > 0$, and that $\mathbb P(E) \ge 4/5$ still. For
-$\eta \le (1 - \mu)/(2\sqrt n)$, find $x_{n+1}(i_t)$, and show that on $E$ the last
-iterate's penalty $P$ is at least that of plain SGD with the same step.
-"""
-
-# %% [markdown] written="momentum" points=7
-r"""
-We show by induction that the picks before step $t$ are distinct, that
-$g_r = (e_{i_r},\, e_{i_r} - \varepsilon z_r)$ for $r < t$, and that
-$w_t = -\sum_{r<t} m_{r,t}\,g_r$ with every $m_{r,t} > 0$. At $t = 1$ there is nothing
-to show.
-
-An unused coordinate $i$ has the height $\varepsilon\sum_r m_{r,t}z_r(i)$, which is
-largest exactly when all the past examples have a one there. A used coordinate is
-strictly below that value. By part (a) of $E$ an unused column of ones remains, so $i_t$
-is one. By part (b), $z_t \odot x_t = 0$, so $g_t$ has the stated form. Since
-$v_t = \sum_{r \le t}\mu^{t-r}g_r$ and projection scales by some $\rho_t > 0$,
-
-$$
-m_{r,t+1} = \rho_t\big(m_{r,t} + \eta\mu^{t-r}\big) > 0, \qquad m_{t,t} = 0 .
-$$
-
-This closes the induction. Lemma 3.4 used only that $i_t$ is a function of
-$z_1, \dots, z_{t-1}$, which is still so. Hence $\mathbb P(E) \ge 4/5$.
-
-Every weight, even before projection, is at most $M = \eta/(1 - \mu)$. The picks are
-orthogonal and $\|\varepsilon z_r\| \le 1/\sqrt d$, so the point to be projected has
-length at most $M\sqrt{2n} + Mn/\sqrt d \le 2M\sqrt n \le 1$. So every $\rho_t = 1$, and
-
-$$
-x_{n+1}(i_t) = -\eta\,\frac{1 - \mu^{n-t+1}}{1 - \mu} \le -\eta .
-$$
-
-Plain SGD is the case $\mu = 0$. Example $s$ has a one in the picks $t > s$ under both
-methods, and each is now at least as large. Momentum does not help.
-
-**Marking guide**
-- 3: an induction with positive weights, which allows for projection.
-- 1: the pick is independent of the present and future examples.
-- 1: no projection acts at the small step.
-- 2: the geometric sum, with the right exponent, and the comparison.
-"""
-
-# %% [markdown]
-r"""
-**(b)** (4 marks, code) Implement one pass of the method, for any `bu.Problem`.
-"""
-
-
-# %% answer="heavy_ball"
-def heavy_ball(problem, step, momentum):
-    """Return the last iterate, w_{n+1}."""
-    ### BEGIN SOLUTION
-    w = velocity = np.zeros(problem.dimension)
-    for i in range(problem.n):
-        velocity = momentum * velocity + problem.subgradient(w, i)
-        w = problem.project(w - step * velocity)
-    return w
-    ### END SOLUTION
-
-
-# %% check="heavy_ball"
-# Self-check
-problem = designed(40)
-plain = bu.sgd(problem, 0.5, average="last").output
-assert np.allclose(heavy_ball(problem, 0.5, 0), plain), "μ = 0 is projected SGD."
-for momentum in (0, 0.5, 0.8):
-    plt.plot(range(1, 41), -heavy_ball(problem, 0.01, momentum)[:40], label=momentum)
-plt.xlabel("step of the pick")
-plt.ylabel("size of the pick in the last iterate")
-plt.legend(title="momentum")
+problem, counts = designed(96), np.array([1, 2, 4, 8])
+found = [sharded_sgd(problem, np.sqrt(M / 96) / 2, int(M)) for M in counts]
+found = np.array(found, dtype=float)
+assert found.shape == (4, 192), "Return one vector, of the problem's dimension."
+plain = bu.sgd(problem, np.sqrt(1 / 96) / 2).output
+assert np.allclose(found[0], plain), "One shard is SGD, with the uniform average."
+plt.loglog(counts, [bu.empirical_risk(problem, w) for w in found], "o-", label="run")
+plt.loglog(counts, 1 / (5 * np.sqrt(3) * counts), color="grey", label="1/(5√3 M)")
+plt.xlabel("number of shards M")
+plt.ylabel("training error")
+plt.legend()
 plt.show()
 
-# %% test="heavy_ball" points=4
-x = heavy_ball(designed(12), 0.02, 0.7)[:12]
-assert np.allclose(x, -0.02 * (1 - 0.7 ** np.arange(12, 0, -1)) / 0.3)
-# With a step of 1, both steps are projected, and the velocity must not be.
-sizes = np.array([2**-0.5 + 0.5, 1])
-x = heavy_ball(designed(2), 1.0, 0.5)[:2]
-assert np.allclose(x, -sizes / np.sqrt(2 * sizes @ sizes))
+# %% test="sharded_sgd" points=4
+sample = np.random.default_rng(6).integers(2, size=(12, 9))
+for shards, step in ((3, 0.1), (2, 0.9), (6, 0.3)):
+    found = sharded_sgd(bu.literal.Underfitting(12, 9, sample=sample), step, shards)
+    total = np.zeros(18)
+    for rows in np.split(sample, shards):
+        shard = bu.literal.Underfitting(len(rows), 9, sample=rows)
+        total += bu.sgd(shard, step).output
+    assert np.allclose(np.array(found, dtype=float), total / shards)
+
+# %% [markdown]
+r"""
+## 2. Does a random start help?
+
+In practice SGD seldom starts at 0. Keep $x_1 = 0$, but draw the entries of $y_1$
+independently and uniformly from $[0, \sigma]$, with $\sigma = 1/(4\sqrt d)$. For large
+$d$, a typical entry dwarfs a whole column's flags. Let $\eta \le 1/(2\sqrt n)$.
+
+**(a)** (7 marks) Fix $n$ and $\eta$. Prove that for all large $d$, with probability at
+least $4/5$, the picks still form the triangle, and $P(w_{n+1})$ is what it was from the
+start 0. Which property of the uniform distribution did you use that a normal
+distribution lacks?
+"""
+
+# %% [markdown] written="random_start" points=7
+r"""
+Call column $i$ *ready* if $y_1(i) > \sigma - \varepsilon\eta$ and
+$z_1(i) = \dots = z_{n-1}(i) = 1$. For large $d$ we have $\varepsilon\eta \le \sigma$,
+so the number of ready columns is binomial, with the mean
+$d\,\delta^{n-1}\varepsilon\eta/\sigma = 4\delta^{n-1}\eta\sqrt d$. This tends to
+infinity. By Chebyshev's inequality, the chance of fewer than $n$ tends to 0.
+
+The pick $i_t$ depends only on $y_1$ and $z_1, \dots, z_{t-1}$. So, as in Lemma 3.4, a
+stray has probability at most $5/32$. For large $d$, then, with probability at least
+$4/5$ there are $n$ ready columns and no stray. Assume this.
+
+Suppose that the steps before $t$ picked distinct columns, had the subgradients of Lemma
+3.5, and were not projected. Put $h = \sigma + (t - 2)\varepsilon\eta$. Some ready
+column is unused, and holds $t - 1$ flags, so its height exceeds $h$. An unused column
+that lacks a flag has a height of at most $h$. So has a used column, which lost
+$2\eta > \varepsilon\eta$. Hence $i_t$ is unused, and has a one in every earlier
+example. With no stray $z_t \odot x_t = 0$, so $g_t$ is as in Lemma 3.5. The start, the
+picks and the flags give the new point a length of at most
+
+$$
+\sigma\sqrt d + \eta\sqrt{2n} + \frac{\eta n}{\sqrt d}
+\le \frac14 + \frac1{\sqrt2} + \frac{\sqrt n}{2\sqrt d} < 1 .
+$$
+
+So it is not projected, which closes the induction. At the end $x(i_t) = -\eta$ for
+every $t$, and $P(w_{n+1}) = \frac\eta n\sum_{k<n}\sqrt k$, as before.
+
+The uniform distribution has a highest value, and puts many columns within one flag of
+it. Under a normal distribution the few highest entries lie many flags apart.
+
+**Marking guide**
+- 2: enough columns that are both all ones and within one flag of $\sigma$.
+- 1: the chance of a stray, with the reason for independence.
+- 2: the induction, comparing all three kinds of column.
+- 1: no projection acts, and the value of $P$.
+- 1: the crowding below the highest value.
+"""
+
+# %% [markdown]
+r"""
+**(b)** (4 marks, SymPy) In a smaller dimension the start does interfere. Just below
+$\sigma$, the entries of $y_1$ lie $r = \eta/\sigma$ to a flag, on average. Step 1 uses
+up the highest. Among the other columns, take the one that starts highest with
+$z_1(i) = 1$, and the one that starts highest with $z_1(i) = 0$. Measure in flags how
+far each starts below the first pick. Take for granted that these two distances are
+independent and exponential, with the means $1/(\delta r)$ and $1/((1 - \delta)r)$. Find
+the chance that $z_1(i_2) = 1$. The arguments are positive symbols, and $\delta < 1$.
+"""
+
+
+# %% answer="second_pick"
+def second_pick(delta, r):
+    """Return the chance that the second pick has a one in the first example."""
+    ### BEGIN SOLUTION
+    # The column with a one gains a flag, so it loses only if it began a flag lower.
+    # It begins lower with probability 1 − δ, and an exponential has no memory.
+    return 1 - (1 - delta) * sp.exp(-delta * r)
+    ### END SOLUTION
+
+
+# %% check="second_pick"
+# Self-check
+chance = second_pick(*sp.symbols("delta r", positive=True))
+faint, strong = (value_at(chance, delta=0.2, r=r) for r in (1e-7, 500))
+assert np.isclose(faint, 0.2), "As r → 0 the flags do nothing, and the chance is δ."
+assert np.isclose(strong, 1), "As r → ∞ the flags decide, and the chance is 1."
+
+# %% test="second_pick" points=4
+chance = second_pick(*sp.symbols("delta r", positive=True))
+quantiles = (np.arange(100_000) + 0.5) / 100_000
+for delta, r in ((0.1, 3), (0.3, 0.5), (0.75, 2)):
+    rival = -np.log(quantiles) / ((1 - delta) * r)
+    wins = np.mean(1 - np.exp(-delta * r * (rival + 1)))
+    assert np.isclose(value_at(chance, delta=delta, r=r), wins, rtol=1e-4)
 
 # %% [markdown]
 r"""
@@ -342,10 +369,10 @@ def transition(a):
 
 # %% check="transition"
 # Self-check
-a = sp.Symbol("a", positive=True)
-curve = transition(a)
-assert sp.limit(curve, a, 0) == sp.S.Half, "As a → 0 you must recover Proposition 5.8."
-assert sp.limit(curve, a, sp.oo) == 0, "A strong regulariser must close the gap."
+curve = transition(sp.Symbol("a", positive=True))
+weak, strong = value_at(curve, a=1e-4), value_at(curve, a=1e4)
+assert abs(weak - 1 / 2) < 1e-3, "As a → 0 you must recover Proposition 5.8."
+assert abs(strong) < 1e-3, "A strong regulariser must close the gap."
 
 # %% test="transition" points=4
 a = sp.Symbol("a", positive=True)
@@ -353,7 +380,7 @@ formula, size = transition(a), 200_000
 t = np.arange(1, size + 1)
 for value in (0.1, 1, 5):
     gap = np.sum((t - 1) * (1 - 2 * value / size) ** (2 * (size - t))) / size**2
-    assert np.isclose(float(formula.subs(a, value)), gap, rtol=1e-3)
+    assert np.isclose(value_at(formula, a=value), gap, rtol=1e-4)
 
 # %% [markdown]
 r"""
@@ -386,12 +413,12 @@ def predicted_penalty(steps, lam):
 
 # %% check="predicted_penalty"
 # Self-check
-found = predicted_penalty(np.array([0.1, 0.2]), 0.0)
+found = float(predicted_penalty(np.array([0.1, 0.2]), 0.0))
 assert np.isclose(found, 0.1), "Example 1 has a one in pick 2, and example 2 in none."
-found = predicted_penalty(np.array([0.1, 0.1, 0.1]), 2.0)
+found = float(predicted_penalty(np.array([0.1, 0.1, 0.1]), 2.0))
 assert np.isclose(found, (0.1 + np.hypot(0.1, 0.08)) / 3), "Only older picks decay."
 for c in (1, 2, 4):
-    found = predicted_penalty(c / (np.arange(900) + c), 1.0)
+    found = float(predicted_penalty(c / (np.arange(900) + c), 1.0))
     print(f"c = {c}: P·λ√n = {30 * found:.2f}")
 
 # %% test="predicted_penalty" points=6
@@ -399,4 +426,4 @@ t = np.arange(1, 26)
 for lam, steps in ((1.5, 2 / (1.5 * (t + 1))), (0.2, 5 / t), (0.5, np.full(25, 0.6))):
     x = bu.sgd(designed(25, lam), steps, average="last").output[:25]
     measured = np.linalg.norm(triangle(25) * x, axis=1).mean()
-    assert np.isclose(predicted_penalty(steps, lam), measured)
+    assert np.isclose(float(predicted_penalty(steps, lam)), measured)

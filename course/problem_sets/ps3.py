@@ -18,19 +18,28 @@ import sympy as sp
 import benign_underfitting as bu
 
 
+def value_at(formula, **values):
+    """A formula's value as a float. The checks use it, so any equal form will do."""
+    formula = sp.sympify(formula)
+    symbols = {symbol.name for symbol in formula.free_symbols}
+    assert symbols <= set(values), f"Use only the symbols {', '.join(values)}."
+    return float(formula.subs({s: values[s.name] for s in formula.free_symbols}).doit())
+
+
 class Quadratics:
-    """The losses ½(w − z_j)² on the real line."""
+    """The losses ½ c_j (w − z_j)² on the real line. By default every c_j is 1."""
 
     dimension = 1
 
-    def __init__(self, z):
+    def __init__(self, z, c=1):
         self.z, self.n = np.array(z, dtype=float), len(z)
+        self.c = np.ones(self.n) * c
 
     def loss(self, w, i):
-        return (w[0] - self.z[i]) ** 2 / 2
+        return self.c[i] * (w[0] - self.z[i]) ** 2 / 2
 
     def subgradient(self, w, i):
-        return w - self.z[i]
+        return self.c[i] * (w - self.z[i])
 
     def project(self, w):
         return w
@@ -59,13 +68,13 @@ def first_visits(order):
 
 # %% check="first_visits"
 # Self-check
-found = first_visits(np.array([0, 2, 2, 0, 3]))
+found = list(first_visits(np.array([0, 2, 2, 0, 3])))
 assert np.array_equal(found, [0, 2, 3]), f"Keep each index once; you have {found}."
 risks = []
 for seed in range(5):
     problem = bu.Underfitting(400, seed=seed)
     draws = bu.with_replacement(400, steps=400, seed=100 + seed)
-    orders = (draws, first_visits(draws))
+    orders = (draws, [int(j) for j in first_visits(draws.copy())])
     runs = [bu.sgd(problem, 1200**-0.5, order=o, average="last") for o in orders]
     risks.append([run.empirical_risk for run in runs])
 print("training error with and without the repeats:", np.mean(risks, axis=0).round(3))
@@ -73,43 +82,46 @@ print("training error with and without the repeats:", np.mean(risks, axis=0).rou
 # %% test="first_visits" points=3
 for order in (np.array([4]), bu.with_replacement(30, steps=60, seed=0)):
     positions = np.sort(np.unique(order, return_index=True)[1])
-    assert np.array_equal(first_visits(order.copy()), order[positions])
+    assert np.array_equal(list(first_visits(order.copy())), order[positions])
 
 # %% [markdown]
 r"""
-**(b)** (7 marks) Prove that $\mathbb E[1/m] \le 24/n$. Deduce that for convex
-$G$-Lipschitz losses and $\eta = D/(G\sqrt n)$, the uniform average of the $m$ iterates
-has an expected population error of at most $13\,GD/\sqrt n$. Why is this so much easier
-than Theorem 4?
+**(b)** (7 marks) Prove that
+
+$$
+\mathbb E\Big[\frac1m\Big] = \frac1n\sum_{j=1}^n\Big(\frac jn\Big)^{n-1} \le \frac2n .
+$$
+
+Deduce that for convex $G$-Lipschitz losses and $\eta = D/(G\sqrt n)$, the uniform
+average of the $m$ iterates has an expected population error of at most
+$\frac32GD/\sqrt n$. Why is this so much easier than Theorem 4? *Hint:* how likely is it
+that no draw exceeds the first?
 """
 
 # %% [markdown] written="skipping_learns" points=7
 r"""
-Let $U = n - m$ count the examples never drawn. Each is missed with probability
-$(1 - 1/n)^n \le 1/e$, so $\mathbb EU \le n/e$. For $n \ge 2$, two given examples are
-both missed with probability $(1 - 2/n)^n \le (1 - 1/n)^{2n}$. So the covariances are at
-most 0, and $\operatorname{Var} U \le \mathbb EU \le n/e$. By Chebyshev's inequality,
+Condition on the set $I$ of the indices drawn, which has $m$ members. Permuting the
+members of $I$ maps the sequences of draws with this set onto each other, and all
+sequences are equally likely. So the first draw is uniform on $I$, and is its largest
+member with probability $1/m$. Hence $\mathbb E[1/m]$ is the chance that no draw exceeds
+the first. If the first is $j$, that chance is $(j/n)^{n-1}$, which gives the identity.
 
-$$
-\mathbb P(m < n/2) = \mathbb P(U > n/2)
-\le \frac{n/e}{n^2(1/2 - 1/e)^2} \le \frac{22}n .
-$$
-
-Always $m \ge 1$, so $\mathbb E[1/m] \le 2/n + 22/n$.
+The terms never decrease with $j$. So those with $j < n$ add up to at most
+$\int_0^n (s/n)^{n-1}\,ds = 1$, and the last is 1.
 
 Condition on the indices. They are independent of the sample, so the $m$ kept examples
 are independent draws from the population, and the run is one pass over them.
 Proposition 1.8 bounds its expected error by $D^2/(2\eta m) + \eta G^2/2$. The mean over
-the indices is at most $(12 + \frac12)\,GD/\sqrt n$.
+the indices is at most $(1 + \frac12)\,GD/\sqrt n$.
 
 Here every step is fresh, so online-to-batch applies as it stands. In Theorem 4 a
 repeated example has already influenced the iterate, and its loss is a biased estimate
 of $F$.
 
 **Marking guide**
-- 4: a tail bound for $m$, and the mean of $1/m$. None for
-  $\mathbb E[1/m] \le 1/\mathbb Em$, which is Jensen's inequality backwards; at most 2
-  if the misses are called independent.
+- 3: the identity, with a reason why the first draw is uniform on $I$.
+- 1: the bound $2/n$. None for $\mathbb E[1/m] \le 1/\mathbb Em$, which is Jensen's
+  inequality backwards.
 - 2: conditions on the indices, then uses the classical bound.
 - 1: names the bias of a repeat.
 """
@@ -157,11 +169,12 @@ r"""
 ## 2. When shuffling wins
 
 Chapter 9 has losses on which shuffling loses to sampling with replacement. Here is the
-other side. Take `Quadratics` with $n \ge 2$, $\sum_j z_j = 0$ and
-$\frac1n\sum_j z_j^2 = \sigma^2$, so that $F(w) - F(w^\star) = w^2/2$. Let
+other side. Take `Quadratics` with every $c_j = 1$, $n \ge 2$, $\sum_j z_j = 0$ and
+$\frac1n\sum_j z_j^2 = \sigma^2 > 0$, so that $F(w) - F(w^\star) = w^2/2$. Let
 $0 < \eta < 1$ and $q = 1 - \eta$.
 
-**(a)** (7 marks) For a uniform permutation $\pi$ and any numbers $a_t$, prove that
+**(a)** (7 marks) Take for granted that, for a uniform permutation $\pi$ and any numbers
+$a_t$,
 
 $$
 \mathbb E\Big(\sum_{t=1}^n a_t z_{\pi(t)}\Big)^2
@@ -170,23 +183,12 @@ $$
 
 Call this $V$ when $a_t = \eta q^{n-t}$. In terms of $V$, find $\mathbb Ew^2$ at the end
 of epoch $K$ for multi-shuffle and for single-shuffle. Find it also after $nK$ steps
-with replacement.
+with replacement. Prove that, for every $\eta$ and $K$, multi-shuffle does at least as
+well as single-shuffle, which does strictly better than replacement.
 """
 
 # %% [markdown] written="shuffled_variance" points=7
 r"""
-Each $z_{\pi(t)}$ has mean 0 and mean square $\sigma^2$. For $s \ne t$ the pair
-$(\pi(s), \pi(t))$ is uniform over the ordered pairs of distinct indices, so
-
-$$
-\mathbb E\,z_{\pi(s)}z_{\pi(t)}
-= \frac{(\sum_j z_j)^2 - \sum_j z_j^2}{n(n-1)} = -\frac{\sigma^2}{n-1}.
-$$
-
-The expected square is therefore
-$\sigma^2\sum a_t^2 - \frac{\sigma^2}{n-1}\big((\sum a_t)^2 - \sum a_t^2\big)$, as
-claimed.
-
 A step maps $w$ to $qw + \eta z$. So epoch $k$ maps $w$ to $q^nw + X_k$, where
 $X_k = \sum_t \eta q^{n-t}z_{\pi_k(t)}$ has mean 0 and variance $V$, and the run ends at
 $\sum_k q^{n(K-k)}X_k$. Under multi-shuffle the $X_k$ are independent, and variances
@@ -199,10 +201,25 @@ V\Big(\frac{1 - q^{nK}}{1 - q^n}\Big)^2, \qquad
 \frac{\eta\sigma^2}{2 - \eta}\big(1 - q^{2nK}\big).
 $$
 
+Put $Q = q^{nK}$. The first is $V\sum_k q^{2n(K-k)}$, and a sum of squares of positive
+numbers is at most the square of their sum. So it is at most the second. As
+$(1 - Q)^2 < 1 - Q^2$, it remains to show that $V/(1 - q^n)^2 \le \rho\sigma^2$, where
+$\rho = \eta/(2 - \eta) = (1 - q)/(1 + q)$. Now $\sum a_t = 1 - q^n$ and
+$\sum a_t^2 = \rho(1 - q^{2n})$, so this says
+
+$$
+n\rho\,\frac{1 + q^n}{1 - q^n} - 1 \le (n - 1)\rho,
+\quad\text{that is,}\quad
+nq^{n-1} \le \frac{1 - q^n}{1 - q}.
+$$
+
+The right side is $1 + q + \dots + q^{n-1}$, whose smallest term is $q^{n-1}$.
+
 **Marking guide**
-- 3: the covariance, and the identity.
 - 1: the map of one epoch.
 - 3: one for each order, with its reason.
+- 1: multi-shuffle against single-shuffle.
+- 2: single-shuffle against replacement. At most 1 if only in a limit.
 """
 
 # %% [markdown]
@@ -229,76 +246,96 @@ def noise_floors(eta, n, sigma):
 # Self-check
 eta, sigma = sp.symbols("eta sigma", positive=True)
 n = sp.Symbol("n", positive=True, integer=True)
-floors = noise_floors(eta, n, sigma)
-powers = [sp.simplify(eta * sp.diff(term, eta) / term) for term in floors]
-assert all(power.is_Integer for power in powers), "Keep only the leading term in η."
+floors = [sp.sympify(term).removeO() for term in noise_floors(eta, n, sigma)]
+values = [[value_at(f, eta=e, n=5, sigma=1) for f in floors] for e in (0.1, 0.2, 0.4)]
+powers, again = np.diff(np.log2(values), axis=0)
+assert np.allclose(powers, again), "Keep only the leading term in η."
+assert np.isclose(values[0][0], 0.1 / 2), "Check the constant for replacement."
 assert powers[0] < powers[2] < powers[1], (
-    f"Your powers of η are {powers}. Multi-shuffle should be best, replacement worst."
+    f"Your powers of η are {powers.round(2)}. Multi-shuffle should have the highest, "
+    "and replacement the lowest."
 )
 
 # %% test="noise_floors" points=6
 eta, sigma = sp.symbols("eta sigma", positive=True)
 n = sp.Symbol("n", positive=True, integer=True)
-wanted = (eta / 2, eta**3 * n * (n + 1) / 24, eta**2 * (n + 1) / 12)
-for found, term in zip(noise_floors(eta, n, sigma), wanted, strict=True):
-    assert sp.simplify(found / (term * sigma**2)) == 1
+answers = [sp.sympify(term).removeO() for term in noise_floors(eta, n, sigma)]
+for step, size, spread in ((0.3, 2, 3), (0.7, 7, 0.8), (0.1, 30, 2)):
+    found = [value_at(term, eta=step, n=size, sigma=spread) for term in answers]
+    single = step**2 * (size + 1) / 12
+    wanted = np.array([step / 2, single * step * size / 2, single]) * spread**2
+    assert np.allclose(found, wanted)
 
 # %% [markdown]
 r"""
-**(c)** (5 marks, code) Check your algebra without sampling. For any small `bu.Problem`,
-return the exact expectation of the mean loss at the last iterate, by running `bu.sgd`
-on every order that the scheme can produce. Use it to test your formulas in (a).
+**(c)** (5 marks, code) Now let the curvatures $c_j$ differ, and the $z_j$ have any
+mean. Return $\mathbb Ew$ and $\mathbb Ew^2$ at the end of epoch $K$ exactly, with no
+sampling. It must take under a second for $n \le 5$ and $K \le 300$, so you cannot try
+every order. *Hint:* a step, or an epoch, maps $w$ to $Aw + B$. The self-check then asks
+which orders aim at the minimiser.
 """
 
 
-# %% answer="exact_objective"
-def exact_objective(problem, step, epochs, scheme):
-    """`scheme` is "replacement", "multi" or "single". Each takes n·epochs steps."""
+# %% answer="exact_moments"
+def exact_moments(problem, step, epochs, scheme):
+    """Return (E w, E w²) on a `Quadratics`, after n·epochs steps from 0.
+
+    `scheme` is "replacement", "multi" or "single".
+    """
     ### BEGIN SOLUTION
-    examples = range(problem.n)
-    shuffles = list(itertools.permutations(examples))
-    orders = {
-        "replacement": itertools.product(examples, repeat=problem.n * epochs),
-        "multi": map(np.concatenate, itertools.product(shuffles, repeat=epochs)),
-        "single": (shuffle * epochs for shuffle in shuffles),
-    }[scheme]
-    runs = (bu.sgd(problem, step, order=order, average="last") for order in orders)
-    return np.mean([run.empirical_risk for run in runs])
+    # Each row is a stretch of steps, and the run strings together independent rows.
+    if scheme == "replacement":
+        rows, repeats = np.arange(problem.n)[:, None], problem.n * epochs
+    else:
+        rows, repeats = np.array(list(itertools.permutations(range(problem.n)))), epochs
+    if scheme == "single":
+        rows, repeats = np.tile(rows, epochs), 1
+    A, B = 1.0, 0.0
+    for j in rows.T:
+        pull = step * problem.c[j]
+        A, B = (1 - pull) * A, (1 - pull) * B + pull * problem.z[j]
+    mean = square = 0.0
+    for _ in range(repeats):
+        square = np.mean(A**2 * square + 2 * A * B * mean + B**2)
+        mean = np.mean(A * mean + B)
+    return mean, square
     ### END SOLUTION
 
 
-# %% check="exact_objective"
+# %% check="exact_moments"
 # Self-check
-pair = Quadratics([-1, 1])
-for scheme, wanted in (
-    ("single", 17 / 32),
-    ("multi", 17 / 32),
-    ("replacement", 21 / 32),
-):
-    found = exact_objective(pair, 0.5, 1, scheme)
-    assert np.isclose(found, wanted), (
-        f"One epoch of {scheme} gives {wanted}, not {found}. Return the mean loss at "
-        "the last iterate, without subtracting its minimum."
+for scheme, wanted in (("single", 1 / 16), ("multi", 1 / 16), ("replacement", 5 / 16)):
+    mean, square = map(float, exact_moments(Quadratics([-1, 1]), 0.5, 1, scheme))
+    assert np.allclose([mean, square], [0, wanted]), (
+        f"One epoch of {scheme} gives (0, {wanted}), not {mean, square}."
     )
+uneven = Quadratics([-3, 1], c=[1, 3])  # The minimiser is 0.
+for scheme in ("single", "multi", "replacement"):
+    mean, square = map(float, exact_moments(uneven, 0.2, 300, scheme))
+    print(f"{scheme:>11}: E w = {mean:+.3f}, E w² = {square:.3f}")
+assert np.isclose(mean, 0), "With replacement, E w tends to the minimiser."
 
-# %% test="exact_objective" points=5
-for z, epochs in (([-2, 0.5, 1.5], 2), ([-1, 1], 3)):
-    size, variance, q = len(z), np.var(z), 0.7
-    weights = 0.3 * q ** np.arange(size)
-    V = size**2 / (size - 1) * variance * np.var(weights)
-    decay = q ** (size * np.arange(epochs))
-    squares = {
-        "replacement": variance * np.sum(weights**2) * np.sum(decay**2),
-        "multi": V * np.sum(decay**2),
-        "single": V * np.sum(decay) ** 2,
-    }
-    for scheme, square in squares.items():
-        found = exact_objective(Quadratics(z), 0.3, epochs, scheme)
-        assert np.isclose(found, (square + variance) / 2)
+# %% test="exact_moments" points=5
+z, c = np.array([-2, 0.5, 3]), np.array([1, 2.5, 0.4])
+shuffles = list(itertools.permutations(range(3)))
+for scheme, orders in {
+    "replacement": list(itertools.product(range(3), repeat=9)),
+    "multi": [sum(three, ()) for three in itertools.product(shuffles, repeat=3)],
+    "single": [shuffle * 3 for shuffle in shuffles],
+}.items():
+    w = 0
+    for j in np.transpose(orders):
+        w = w - 0.3 * c[j] * (w - z[j])
+    found = map(float, exact_moments(Quadratics(z, c), 0.3, 3, scheme))
+    assert np.allclose(list(found), [np.mean(w), np.mean(w**2)])
+z, weights = np.array([-4, -1, 0, 2, 3]), 0.3 * 0.7 ** np.arange(5)
+V = 25 / 4 * np.var(z) * np.var(weights)
+found = map(float, exact_moments(Quadratics(z), 0.3, 300, "multi"))
+assert np.allclose(list(found), [0, V / (1 - 0.7**10)])
 
 # %% [markdown]
 r"""
-## 3. Reshuffling now and then
+## 3. Cheaper shuffles
 
 Shuffling a large data set is expensive. So draw a new uniform permutation only every
 $L$ epochs, and repeat it in between. $L = 1$ is multi-shuffle, and $L = K$ is
@@ -371,64 +408,67 @@ def block_rate(G, D, n, K, L):
 # Self-check
 G, D, n, K, L = sp.symbols("G D n K L", positive=True)
 bound, break_even = block_rate(G, D, n, K, L)
-ones = dict.fromkeys((G, D, n, K, L), 1)
-assert np.isclose(float(bound.subs(ones)), 13**0.5), "With all ones, (a) is exact: √13."
-assert break_even.free_symbols == {n}, "The break-even L depends on n alone."
-assert break_even.subs(n, 100) < 25, "That L makes the bias too large. The wrong root?"
+ones = dict.fromkeys("GDnKL", 1)
+assert np.isclose(value_at(bound, **ones), 13**0.5), "With all ones, (a) is exact: √13."
+even, other = (value_at(break_even, G=x, D=x, n=100, K=x, L=x) for x in (1, 2))
+assert np.isclose(even, other), "The break-even L depends on n alone."
+assert even < 25, "That L makes the bias too large. The wrong root?"
 
 # %% test="block_rate" points=4
 G, D, n, K, L = sp.symbols("G D n K L", positive=True)
 bound, break_even = block_rate(G, D, n, K, L)
 for size, period in ((50, 3), (7, 11)):
-    found = float(bound.subs({G: 3, D: 2, n: size, K: 40, L: period}))
+    at = {"G": 3, "D": 2, "n": size, "K": 40, "L": period}
     growth = 1 + 4 * np.sqrt(size * period) + 8 * period
-    assert np.isclose(found, 6 * np.sqrt(growth / (40 * size)))
-    even = float(break_even.subs(n, size))
+    assert np.isclose(value_at(bound, **at), 6 * np.sqrt(growth / (40 * size)))
+    even = value_at(break_even, **at)
     assert np.isclose(2 * (np.sqrt(size * even) + 2 * even), size - 1)
 
 # %% [markdown]
 r"""
-**(c)** (5 marks, code) Generate the order. The last block is shorter if $L$ does not
-divide $K$. Take all randomness from `rng`, a NumPy generator.
+**(c)** (5 marks, code) A data set that does not fit in memory is often shuffled through
+a *buffer*. The indices arrive in the order $0, \dots, n - 1$, and the first `size` of
+them fill the buffer. Each step takes out a uniformly random member, and lets in the
+next index if any is left. Generate one epoch's order, for any `size` of at least 1.
+Take all randomness from `rng`, a NumPy generator.
 """
 
 
-# %% answer="block_shuffle"
-def block_shuffle(n, epochs, period, rng):
-    """Return a flat array of n·epochs indices, reshuffled every `period` epochs."""
+# %% answer="buffer_shuffle"
+def buffer_shuffle(n, size, rng):
+    """Return the n indices, in the order in which they leave the buffer."""
     ### BEGIN SOLUTION
-    shuffles = [rng.permutation(n) for _ in range(0, epochs, period)]
-    return np.concatenate([shuffles[k // period] for k in range(epochs)])
+    buffer, order = list(range(min(size, n))), []
+    for arrival in range(size, size + n):
+        order.append(buffer.pop(rng.integers(len(buffer))))
+        if arrival < n:
+            buffer.append(arrival)
+    return np.array(order)
     ### END SOLUTION
 
 
-# %% check="block_shuffle"
+# %% check="buffer_shuffle"
 # Self-check
-order = block_shuffle(12, 6, 2, np.random.default_rng(0))
-assert np.shape(order) == (72,), "Return a flat array of n·epochs indices."
-rows = np.reshape(order, (6, 12))
-assert (np.sort(rows) == np.arange(12)).all(), "Each epoch must use each index once."
-assert (rows[0] == rows[1]).all(), "The epochs of a block share their permutation."
-assert (rows[1] != rows[2]).any(), "Each block needs a new permutation."
-plt.imshow(rows, extent=(0.5, 12.5, 6.5, 0.5))
+for size in (400, 30):
+    order = np.array(list(buffer_shuffle(300, size, np.random.default_rng(0))))
+    assert sorted(order) == list(range(300)), "Each index must leave exactly once."
+    assert (order < np.arange(300) + size).all(), "An index left before it arrived."
+    plt.plot(range(1, 301), order, ".", label=size)
+assert (order < np.arange(300) - 30).any(), "An index may wait for many steps."
 plt.xlabel("step")
-plt.ylabel("epoch")
-plt.colorbar(label="index used")
+plt.ylabel("index used")
+plt.legend(title="size of the buffer")
 plt.show()
 
-# %% test="block_shuffle" points=5
-for epochs, period in ((7, 3), (4, 1), (3, 5)):
-    order = block_shuffle(20, epochs, period, np.random.default_rng(4))
-    again = block_shuffle(20, epochs, period, np.random.default_rng(4))
-    assert np.array_equal(order, again)
-    assert np.shape(order) == (20 * epochs,)
-    rows = np.reshape(order, (epochs, 20))
-    assert (np.sort(rows) == np.arange(20)).all()
-    for j, k in itertools.combinations(range(epochs), 2):
-        assert np.array_equal(rows[j], rows[k]) == (j // period == k // period)
-# Each of the 36 pairs of permutations is expected 100 times, give or take 10.
+# %% test="buffer_shuffle" points=5
+first, again = (list(buffer_shuffle(50, 7, np.random.default_rng(4))) for _ in range(2))
+assert first == again
 rng = np.random.default_rng(5)
-draws = [block_shuffle(3, 2, 1, rng) for _ in range(3600)]
-counts = np.unique(draws, axis=0, return_counts=True)[1]
-assert len(counts) == 36
-assert np.abs(counts - 100).max() < 55
+for count, size in ((4, 1), (5, 2), (4, 3), (3, 5)):
+    every = itertools.permutations(range(count))
+    possible = [p for p in every if all(j < t + size for t, j in enumerate(p))]
+    draws = [list(buffer_shuffle(count, size, rng)) for _ in range(200 * len(possible))]
+    orders, counts = np.unique(draws, axis=0, return_counts=True)
+    assert np.array_equal(orders, possible)
+    # Each is expected 200 times, give or take 14.
+    assert np.abs(counts - 200).max() < 85

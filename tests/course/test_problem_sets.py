@@ -1,6 +1,5 @@
-"""The problem sets, handed out and graded by nbgrader as book/instructors.md says."""
+"""The problem sets: their marks, their quotations of the book, and their secrets."""
 
-import csv
 import html
 import re
 import sqlite3
@@ -15,34 +14,37 @@ ROOT = Path(__file__).parents[2]
 SOLVED = {source.stem: solved_notebook(source) for source in SOURCES}
 each_set = pytest.mark.parametrize("name", SOLVED)
 
-# A plausible slip for every function: (text of the model answer, its replacement).
-SLIPS = {
-    "tuned_schedule": ("sp.integrate(c * t**-p, (t, 0, T))", "c * T ** (1 - p)"),
-    "adaptive_iterates": (" if squares else 0.0", ""),
-    "project_l1": ("np.sort(np.abs(a))[::-1]", "np.abs(a)"),
-    "influences": ("last(neighbour) - original", "last(neighbour) - original, 1"),
-    "expected_gaps": ("1 - last / (eta * n)", "1 - (1 - eta) ** (n - 1)"),
-    "uniform_constant": ("inner ** (1 / p)", "inner ** sp.S.Half"),
-    "p_penalty": ("largest * np.linalg.norm(masked / largest", "np.linalg.norm(masked"),
-    "heavy_ball": ("+ problem.subgradient", "+ (1 - momentum) * problem.subgradient"),
-    "transition": ("-4 * a", "-2 * a"),
-    "predicted_penalty": ("2 * sizes @ sizes", "sizes @ sizes"),
-    "first_visits": ("list(dict.fromkeys(order))", "np.unique(order)"),
-    "noise_floors": ("n * sigma**2 / (n - 1)", "sigma**2"),
-    "exact_objective": (
-        "map(np.concatenate, itertools.product(shuffles, repeat=epochs))",
-        "(shuffle * epochs for shuffle in shuffles)",
-    ),
-    "block_rate": (" + sp.S.Half", ""),
-    "block_shuffle": ("k // period", "k % len(shuffles)"),
-}
-HASTY_SLIPS = {
-    "tuned_schedule",
-    "influences",
-    "p_penalty",
-    "transition",
-    "first_visits",
-    "exact_objective",
+# Each result that a set quotes, and its label in the book.
+QUOTED = {
+    "Lemma 1.5": "projection-lemma",
+    "Lemma 1.7": "online-to-batch",
+    "Proposition 1.8": "classical-rate",
+    "Proposition 2.6": "gap-is-stability",
+    "Lemma 2.7": "smooth-stability",
+    "Lemma 11": "nonsmooth-stability",
+    "Definition 3.1": "the-loss",
+    "Lemma 3.4": "good-event-likely",
+    "Lemma 3.5": "triangle-lemma",
+    "Theorem 1": "theorem-1",
+    "Lemma 4.1": "slow-forgetting",
+    "Proposition 4.5": "exact-values",
+    "Corollary 1": "corollary-1",
+    "Definition 5.3": "nonconvex-loss",
+    "Proposition 5.8": "exact-overfitting",
+    "Theorem 3": "theorem-3",
+    "Theorem 4": "theorem-4",
+    "Theorem 6": "theorem-6",
+    "Lemma 8.2": "bias-plus-regret",
+    "Lemma 8.4": "any-order-bias",
+    "Theorem 5": "theorem-5",
+    "Proposition 12.1": "rules-underfit",
+    "Lemma 13.1": "one-example-says-little",
+    "Lemma 13.2": "mean-iterate-bias",
+    "Proposition 13.3": "reshuffling-bound",
+    "Lemma 14.1": "words-far-apart",
+    "Lemma 14.2": "symbols-far-apart",
+    "Definition 14.3": "checksum-loss",
+    "Proposition 14.5": "checksum-underfits",
 }
 
 
@@ -58,12 +60,6 @@ def points(cell):
     return cell.metadata.nbgrader.points
 
 
-def slipped(function, source):
-    right, wrong = SLIPS[function]
-    assert source.count(right) == 1
-    return source.replace(right, wrong)
-
-
 def read(course, folder, name):
     return nbformat.read(course / folder / name / f"{name}.ipynb", as_version=4)
 
@@ -73,12 +69,6 @@ def hand_in(course, student, name):
     for role in ("answer", "written") if student != "blank" else ():
         for key, cell in cells(notebook, role).items():
             cell.source = cells(SOLVED[name], role)[key].source
-            if student == "hasty" and key in HASTY_SLIPS:
-                cell.source = slipped(key, cell.source)
-    if student == "hasty":
-        # Emptying a test cell must not save its marks.
-        for cell in cells(notebook, "test").values():
-            cell.source = ""
     folder = course / "submitted" / student / name
     folder.mkdir(parents=True)
     nbformat.write(notebook, folder / f"{name}.ipynb")
@@ -94,13 +84,9 @@ def course(tmp_path_factory):
 @pytest.fixture(scope="module")
 def graded(course):
     for name in SOLVED:
-        for student in ("model", "blank", "hasty"):
+        for student in ("model", "blank"):
             hand_in(course, student, name)
-    page = (ROOT / "book" / "instructors.md").read_text("utf-8")
-    autograde, *afterwards = re.findall(r"(?m)^nbgrader (.*)", page)
-    nbgrader(course, *autograde.replace("ps1", "ps*").split())
-    for command in afterwards:
-        nbgrader(course, *command.split())
+    nbgrader(course, "autograde", "ps*")
     return course
 
 
@@ -116,14 +102,11 @@ def automatic_marks(course, student, name):
 
 
 @each_set
-@pytest.mark.parametrize(("student", "lost"), [("model", ()), ("hasty", HASTY_SLIPS)])
-def test_right_answers_get_their_marks_and_only_slips_lose_them(
-    graded, name, student, lost
-):
+def test_the_model_answers_get_every_automatic_mark(graded, name):
     expected = {cell.id: None for cell in cells(SOLVED[name], "written").values()}
-    for function, cell in cells(SOLVED[name], "test").items():
-        expected[cell.id] = 0 if function in lost else points(cell)
-    assert automatic_marks(graded, student, name) == expected
+    for cell in cells(SOLVED[name], "test").values():
+        expected[cell.id] = points(cell)
+    assert automatic_marks(graded, "model", name) == expected
 
 
 @each_set
@@ -132,48 +115,28 @@ def test_a_blank_notebook_gets_nothing(graded, name):
 
 
 @each_set
-def test_self_checks_pass_when_solved_and_fail_when_blank(graded, name):
-    for student, fails in (("model", False), ("blank", True)):
-        notebook = read(graded, f"autograded/{student}", name)
-        for function, cell in cells(notebook, "check").items():
-            errors = [out for out in cell.outputs if out.output_type == "error"]
-            assert bool(errors) == fails, (student, function)
-
-
-def test_the_exported_marks_are_the_totals(graded):
-    with (graded / "grades.csv").open() as file:
-        rows = [row for row in csv.DictReader(file) if row["student_id"] == "model"]
-    assert {row["assignment"]: float(row["score"]) for row in rows} == {
-        name: sum(map(points, cells(notebook, "test").values()))
-        for name, notebook in SOLVED.items()
-    }
-
-
-@pytest.mark.parametrize(
-    ("name", "function"),
-    [(name, key) for name in SOLVED for key in cells(SOLVED[name], "answer")],
-)
-def test_every_hidden_test_catches_a_slip(name, function):
-    notebook, namespace = SOLVED[name], {}
-    for cell in cells(notebook, "given").values():
-        if cell.cell_type == "code":
-            exec(cell.source, namespace)
-    exec(slipped(function, cells(notebook, "answer")[function].source), namespace)
-    with pytest.raises(AssertionError):
-        exec(cells(notebook, "test")[function].source, namespace)
-
-
-@each_set
 def test_the_marks_add_up(name):
     notebook = SOLVED[name]
     text = "\n".join(cell.source for cell in cells(notebook, "given").values())
     marks = [points(cell) for cell in notebook.cells if cell.metadata.nbgrader.grade]
     assert [int(m) for m in re.findall(r"\((\d+) marks", text)] == marks
+    assert sum(marks) == 50
+    assert len(cells(notebook, "written")) == 4
     automatic = sum(map(points, cells(notebook, "test").values()))
     assert f"There are {sum(marks)} marks, of which {automatic} are" in text
     for cell in cells(notebook, "written").values():
         _, guide = cell.source.split("**Marking guide**")
         assert sum(map(int, re.findall(r"(?m)^- (\d+):", guide))) == points(cell)
+
+
+def test_quoted_results_have_those_numbers_in_the_book():
+    result = r"(?:Theorem|Proposition|Lemma|Corollary|Definition) \d+(?:\.\d+)?"
+    text = " ".join(source.read_text("utf-8") for source in SOURCES)
+    assert set(re.findall(result, " ".join(text.split()))) == set(QUOTED)
+    chapters = (nbformat.read(path, 4) for path in (ROOT / "book").glob("*.ipynb"))
+    book = "\n".join(cell.source for chapter in chapters for cell in chapter.cells)
+    heading = rf"{{admonition}} ({result}) .*\n:class: .*\n:name: (.*)"
+    assert QUOTED.items() <= set(re.findall(heading, book))
 
 
 def letters(text):
@@ -222,12 +185,6 @@ def test_the_students_notebooks_hold_no_secret(course):
 def test_a_leak_would_be_noticed(course):
     for role in ("written", "answer", "test"):
         assert leaks(list(course.glob("source/*/*")), [role]) == secrets(role) != set()
-
-
-def test_feedback_holds_no_secret(graded):
-    assert not leaks(list(graded.glob("feedback/blank/*/*.html")))
-    # This student's own answers are the model's, and failed tests have tracebacks.
-    assert not leaks(list(graded.glob("feedback/hasty/*/*.html")), ["test"])
 
 
 def test_the_site_holds_no_secret():

@@ -9,6 +9,7 @@ import subprocess
 import sys
 import sysconfig
 import textwrap
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
@@ -30,18 +31,35 @@ ROLES = {
 
 RULES = """\
 **How to work.** Replace each `YOUR CODE HERE`, with the `raise` below it, and each
-`YOUR ANSWER HERE`. You may quote any result of the book. A SymPy question wants exact
-expressions, not decimals. A *self-check* catches common slips and carries no marks:
-hidden tests, on other inputs, give each function all of its marks or none, whatever
-your other answers. Add cells if you like, but do not copy or delete ours, or rename the
-file. Before handing in, restart the kernel and run every cell; none may take over 30
-seconds.
+`YOUR ANSWER HERE`. You may quote any result of the book. A *self-check* catches common
+slips and carries no marks: hidden tests, on other inputs, give each function all of its
+marks or none, whatever your other answers. Add cells if you like, but keep the names of
+our functions. Before handing in, restart the kernel and run all cells: each self-check
+reports on its own question, and no cell may take over 30 seconds. Hand in one `.ipynb`
+file.
 
 **To install,** run `pip install jupyterlab` and `pip install` the `.whl` file that came
 with this notebook, under Python 3.11 or later."""
 
+SELF_CHECK = """\
+# This lets each self-check report without stopping the cells below it.
+from contextlib import contextmanager
+
+
+@contextmanager
+def self_check(name):
+    try:
+        yield
+    except Exception as error:
+        skipped = isinstance(error, NotImplementedError)
+        print(f"Self-check of {name}:", "not answered yet." if skipped else "failed.")
+        brief = skipped or isinstance(error, AssertionError)
+        get_ipython().showtraceback(exception_only=brief)
+    else:
+        print(f"Self-check of {name}: passed.")"""
+
 # The function keeps a test's variables apart from the student's. Warnings are silenced
-# because nbgrader gives no marks to a cell that writes to stderr.
+# in case the student has turned them into errors.
 HIDDEN_TEST = """\
 # Hidden tests for `{name}` run here. Leave this cell in place.
 ### BEGIN HIDDEN TESTS
@@ -78,6 +96,21 @@ def _grading(cell: NotebookNode, role: str) -> dict[str, Any]:
     return {"grade_id": cell.id, **flags, **points, **fixed}
 
 
+def _let_run_all_finish(notebook: NotebookNode) -> None:
+    """Keep a skipped or broken answer from stopping the questions after it."""
+    for cell in notebook.cells:
+        role, _, name = cell.id.partition("-")
+        if role == "check":
+            body = textwrap.indent(cell.source.removeprefix("# Self-check\n"), "    ")
+            cell.source = f'with self_check("{name}"):\n{body}'
+        elif role == "answer":
+            cell.metadata.tags = ["raises-exception"]
+    helper = nbformat.v4.new_code_cell(SELF_CHECK, id="given-selfcheck")
+    helper.metadata.nbgrader = _grading(helper, "check")
+    helper.metadata.jupyter = {"source_hidden": True}
+    notebook.cells.insert(2, helper)
+
+
 def nbgrader(course: Path, *arguments: str) -> None:
     # nbgrader looks for alembic on PATH, even if this environment is not activated.
     path = os.pathsep.join([sysconfig.get_path("scripts"), os.environ["PATH"]])
@@ -85,22 +118,27 @@ def nbgrader(course: Path, *arguments: str) -> None:
     subprocess.run(command, cwd=course, env=os.environ | {"PATH": path}, check=True)
 
 
-def build(course: Path) -> None:
+def build(course: Path, sources: Sequence[Path] = SOURCES) -> None:
     """Write the solved notebooks, and have nbgrader make the students' from them."""
     if (course / "submitted").exists():
         sys.exit(
             f"{course} holds students' work, and building would erase their marks. "
             "Move the whole directory elsewhere, and grade there."
         )
-    for generated in ("source", "release"):
+    for generated in ("source", "release", "grading"):
         shutil.rmtree(course / generated, ignore_errors=True)
     (course / "gradebook.db").unlink(missing_ok=True)
-    for source in SOURCES:
+    for source in sources:
         folder = course / "source" / source.stem
         folder.mkdir(parents=True)
-        nbformat.write(solved_notebook(source), folder / f"{source.stem}.ipynb")
-    shutil.copy(HERE / "nbgrader_config.py", course)
-    nbgrader(course, "generate_assignment", "ps*", "--log-level=WARN")
+        notebook = solved_notebook(source)
+        _let_run_all_finish(notebook)
+        nbformat.write(notebook, folder / f"{source.stem}.ipynb")
+    for script in ("grade.py", "nbgrader_config.py"):
+        shutil.copy(HERE / script, course)
+    caches = shutil.ignore_patterns("__pycache__")
+    shutil.copytree(HERE / "grading", course / "grading", ignore=caches)
+    nbgrader(course, "generate_assignment", "*", "--log-level=WARN")
 
 
 if __name__ == "__main__":

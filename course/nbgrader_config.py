@@ -1,13 +1,45 @@
 """nbgrader reads this file from the directory in which it is run."""
 
+import sys
+from pathlib import Path
+
+from nbgrader.exchange.default import Exchange
+from nbgrader.server_extensions.formgrader.handlers import template_path
+
 c = get_config()  # noqa: F821
+here = Path(__file__).resolve().parent
+if str(here) not in sys.path:
+    sys.path.insert(0, str(here))
 
 c.CourseDirectory.course_id = "benign-underfitting"
 
-# By default feedback shows the hidden tests. So do their tracebacks, hence no outputs.
-c.GenerateFeedback.preprocessors = [
-    "nbgrader.preprocessors.GetGrades",
-    "nbgrader.preprocessors.ClearHiddenTests",
-    "nbgrader.preprocessors.ClearOutput",
-    "nbconvert.preprocessors.CSSHTMLHeaderPreprocessor",
+# What one cell of a student's may take, in seconds, and the whole notebook in memory.
+c.Execute.timeout = 30
+c.ExecuteApart.gigabytes = 4
+
+c.Autograde.sanitize_preprocessors = [
+    "grading.repair.Repair",
+    "nbgrader.preprocessors.OverwriteKernelspec",
+    "nbgrader.preprocessors.CheckCellMetadata",
 ]
+c.Autograde.autograde_preprocessors = [
+    "grading.execute.ExecuteApart",
+    "nbgrader.preprocessors.LimitOutput",
+    "nbgrader.preprocessors.SaveAutoGrades",
+    "nbgrader.preprocessors.AssignLatePenalties",
+]
+c.GenerateFeedback.exporter_class = "grading.pages.Feedback"
+c.ExportApp.plugin_class = "grading.export.Export"
+
+# The marking screen needs no network, and shows a student's HTML as text.
+c.HTMLExporter.template_name = "marking"
+c.HTMLExporter.extra_template_basedirs = [f"{here}/grading/templates", template_path]
+c.HTMLExporter.filters = {
+    "markdown2html": "grading.pages.markdown",
+    "mathjax_script": "grading.pages.mathjax_script",
+}
+
+# We hand out and collect files by hand, but nbgrader warns if it has no exchange.
+if not Path(Exchange.root.default()).exists() and (here / "source").exists():
+    (here / "exchange").mkdir(exist_ok=True)
+    c.Exchange.root = str(here / "exchange")

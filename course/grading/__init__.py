@@ -1,0 +1,1 @@
+"""What `grade.py` and `nbgrader_config.py` add to nbgrader."""

@@ -1,0 +1,115 @@
+"""Run a notebook so that a cell which hangs or crashes harms no other."""
+
+import ast
+import resource
+
+from nbclient.exceptions import CellTimeoutError, DeadKernelError
+from nbformat import NotebookNode, v4
+from nbgrader.preprocessors import Execute
+from nbgrader.utils import is_grade, setenv
+from traitlets import Float
+
+from .parts import label
+from .repair import syntax_tree
+
+# The errors after which the kernel is replaced, and what each says about the code.
+FATAL = {
+    "CellTimeoutError": "did not finish in the time allowed",
+    "DeadKernelError": "stopped Python itself",
+    "MemoryError": "ran out of memory",
+}
+MOST_OUTPUTS, MOST_CHARACTERS = 100, 10_000
+
+
+class Restart(Exception):
+    pass
+
+
+class ExecuteApart(Execute):
+    """After a fatal cell, start a new kernel and run the other cells again.
+
+    An interrupt is not enough: a loop can catch it, and compiled code can ignore it.
+    """
+
+    gigabytes = Float(4, help="The memory that a kernel may use, on Linux.").tag(
+        config=True
+    )
+
+    def preprocess(
+        self, nb: NotebookNode, resources: dict
+    ) -> tuple[NotebookNode, dict]:
+        self.interrupt_on_timeout, self.shutdown_kernel = False, "immediate"
+        self.reached = -1
+        self.stand_ins: dict[int, str] = {}
+        nb.metadata["executed_apart"] = True
+        # Each thread of NumPy's would reserve some of the memory.
+        with setenv(OPENBLAS_NUM_THREADS="1"):
+            while True:
+                try:
+                    return super().preprocess(nb, resources)
+                except Restart:
+                    continue
+
+    def preprocess_cell(
+        self, cell: NotebookNode, resources: dict, index: int
+    ) -> tuple[NotebookNode, dict]:
+        if index == 0 and hasattr(resource, "prlimit"):
+            limit = int(self.gigabytes * 2**30)
+            resource.prlimit(self.km.provisioner.pid, resource.RLIMIT_DATA, [limit] * 2)
+        is_rerun, self.reached = index <= self.reached, max(index, self.reached)
+        if cell.cell_type != "code" or (is_rerun and is_grade(cell)):
+            return cell, resources
+        trial = v4.new_code_cell(self.stand_ins.get(index, cell.source))
+        fatal = self._run(trial, index)
+        self.nb.cells[index] = cell
+        if index not in self.stand_ins:
+            cell.outputs, cell.execution_count = trial.outputs, trial.execution_count
+            if fatal:
+                text = f"This cell {FATAL[fatal]}."
+                error = {"ename": fatal, "evalue": text, "traceback": [text]}
+                cell.outputs.append(v4.new_output("error", **error))
+        if fatal:
+            self.log.warning("Cell %s %s", label(cell), FATAL[fatal])
+            is_hopeless = index in self.stand_ins
+            self.stand_ins[index] = "" if is_hopeless else _definitions(cell.source)
+            raise Restart
+        return cell, resources
+
+    def _run(self, cell: NotebookNode, index: int) -> str | None:
+        """Run a cell, and name its fatal error if it has one."""
+        try:
+            self.execute_cell(cell, index)
+        except (CellTimeoutError, DeadKernelError) as error:
+            return type(error).__name__
+        names = [output.get("ename", "") for output in cell.outputs]
+        return "MemoryError" if any(x.endswith("MemoryError") for x in names) else None
+
+    def on_cell_executed(self, **kwargs: dict) -> None:
+        super().on_cell_executed(**kwargs)
+        # After exit(), the kernel dies a moment later, during an innocent cell.
+        payload = kwargs["execute_reply"]["content"].get("payload", [])
+        if any(item.get("source") == "ask_exit" for item in payload):
+            raise DeadKernelError
+
+    def output(
+        self, outs: list, msg: dict, display_id: str, cell_index: int
+    ) -> NotebookNode | None:
+        if msg["msg_type"] != "error" and len(outs) >= MOST_OUTPUTS:
+            return None
+        if msg["msg_type"] == "stream":
+            # nbgrader gives no marks to a cell that writes to stderr.
+            text = msg["content"]["text"][:MOST_CHARACTERS]
+            msg["content"] = {"name": "stdout", "text": text}
+        return super().output(outs, msg, display_id, cell_index)
+
+
+def _definitions(source: str) -> str:
+    """A cell's imports, functions, classes and constants, on their own lines."""
+    kept = (ast.Import, ast.ImportFrom, ast.FunctionDef, ast.ClassDef)
+    lines, wanted = source.lstrip("\n").split("\n"), set()
+    for node in getattr(syntax_tree(source), "body", ()):
+        calls = any(isinstance(inner, ast.Call) for inner in ast.walk(node))
+        if isinstance(node, kept) or (isinstance(node, ast.Assign) and not calls):
+            first = min(x.lineno for x in [node, *getattr(node, "decorator_list", ())])
+            wanted.update(range(first - 1, node.end_lineno))
+    return "\n".join(line * (i in wanted) for i, line in enumerate(lines))

@@ -1,0 +1,262 @@
+"""`python grade.py` and nbgrader's own commands, on a class of untidy students."""
+
+import html
+import re
+import shutil
+import sqlite3
+from contextlib import closing
+from pathlib import Path
+from types import SimpleNamespace
+
+import pytest
+from course.build_problem_sets import nbgrader
+from nbgrader.api import Gradebook
+
+from tests.course.classroom import (
+    DOUBLE,
+    SECRETS,
+    Work,
+    build_quizzes,
+    exported,
+    grade,
+)
+
+A, B = "answer-double", "answer-root"
+FORMULA = '=HYPERLINK("x", 1+1)'
+ODD_NAME = "O’Brien, Zoë [late]"
+NOISY = """\
+import sys, warnings, tqdm
+def double(x):
+    warnings.warn("careful")
+    print("working", file=sys.stderr)
+    return sum(x for _ in tqdm.trange(2))"""
+STUBBORN = """\
+def double(x):
+    while x > 2:
+        try:
+            while True:
+                print(x)
+        except BaseException:
+            pass
+    return 2 * x"""
+GREEDY = "def double(x):\n    return 2 * x if x == 2 else bytearray(2**33)"
+GOSSIP = """\
+def double(x):
+    print(x)
+    if x > 2:
+        raise type(f"E{x}", (Exception,), {})(x)
+    return 2 * x"""
+
+
+def snapshot(folder):
+    files = (path for path in folder.rglob("*") if path.is_file())
+    return {path: (path.read_bytes(), path.stat().st_mtime_ns) for path in files}
+
+
+def gradebook(course):
+    return Gradebook(f"sqlite:///{course}/gradebook.db")
+
+
+@pytest.fixture(scope="module")
+def pack(tmp_path_factory):
+    course = build_quizzes(tmp_path_factory.mktemp("pack") / "course")
+    with (course / "nbgrader_config.py").open("a") as config:
+        config.write("c.Execute.timeout = 4\n")
+    return course
+
+
+@pytest.fixture
+def course(pack, tmp_path):
+    return shutil.copytree(pack, tmp_path / "my course")
+
+
+@pytest.fixture(scope="module")
+def term(pack, tmp_path_factory):
+    course = shutil.copytree(pack, tmp_path_factory.mktemp("term") / "course [2]")
+
+    def work():
+        return Work(course).solve()
+
+    split = work().write(A, "def double(x):").paste(A, "    return 2 * x").paste(B)
+    split.write("written-sum", "Because.").hand_in("a split")
+    work().write(A, NOISY).hand_in(FORMULA)
+    path = (
+        work().write(A, "from mine import double").hand_in(ODD_NAME, "quiz/q (1).ipynb")
+    )
+    path.with_name("mine.py").write_text(DOUBLE)
+    work().write(A, STUBBORN).hand_in("loop")
+    work().write(A, GREEDY).write(B, "def root(x):\n    exit()").hand_in("greedy")
+    crash = f"{DOUBLE}\nimport os\nos.abort()"
+    work().write(A, crash).write(B, "def root(x:").hand_in("crash")
+    work().write(A, GOSSIP).write(B, "def root(x):\n    return x / 2").hand_in("gossip")
+    slip = Work(course).write(A, "def double(x):\n    return x")
+    slip.add(A, "import not_installed").hand_in("slip")
+
+    work().hand_in("two")
+    work().write(A, NOISY).hand_in("two", "quiz/quiz (1).ipynb")
+    Work(course, "psX").hand_in("wrong", "quiz/quiz.ipynb")
+    work().hand_in("misfiled", "psX/psX.ipynb")
+    work().hand_in("broken").write_text('{"cells": [')
+    shutil.make_archive(course / "submitted/zipped/quiz/all", "zip", course / "release")
+    work().hand_in("undated").with_name("timestamp.txt").write_text("soon")
+    (course / "submitted/stray.ipynb").write_text("{}")
+    with gradebook(course) as book:
+        book.add_student("Slip", last_name="@SUM(1)", first_name="-1+1", email="+1")
+
+    before = snapshot(course / "submitted")
+    run = grade(course, "quiz")
+    assert "Who needs a human:" in run.stdout, run.stderr
+    rows = run.stdout.split("Who needs a human:\n")[1].splitlines()[1:]
+    table = [tuple(re.split(r"\s{2,}", row.strip(), maxsplit=2)) for row in rows]
+    return SimpleNamespace(course=course, before=before, run=run, table=table)
+
+
+def test_everyone_who_can_be_graded_is_and_the_rest_have_no_score(term):
+    scores = {who: row["score"] for who, row in exported(term.course, "quiz").items()}
+    assert scores == {
+        **dict.fromkeys(["a split", f"'{FORMULA}", ODD_NAME], "3.0"),
+        "loop": "2.0",
+        "crash": "1.0",
+        **dict.fromkeys(["greedy", "gossip", "slip", "Slip"], "0.0"),
+        **dict.fromkeys(
+            ["two", "wrong", "misfiled", "broken", "zipped", "undated"], ""
+        ),
+    }
+    assert term.run.returncode == 1
+
+
+def test_no_submission_is_altered(term):
+    assert snapshot(term.course / "submitted") == term.before
+
+
+@pytest.mark.parametrize(
+    ("student", "need", "why"),
+    [
+        ("two", "NOT GRADED", '"quiz/quiz (1).ipynb" and "quiz/quiz.ipynb" differ'),
+        ("wrong", "NOT GRADED", '"quiz/quiz.ipynb" is psX, not quiz'),
+        ("misfiled", "NOT GRADED", '"psX/psX.ipynb" is quiz, in the folder of another'),
+        ("broken", "NOT GRADED", '"quiz/quiz.ipynb" cannot be read'),
+        ("zipped", "NOT GRADED", '"quiz/all.zip" is not a notebook'),
+        ("undated", "NOT GRADED", "timestamp.txt"),
+        ("?", "NOT GRADED", '"stray.ipynb" is in no folder'),
+        ("loop", "check", "1(b): the code did not finish"),
+        ("slip", "check", "No module named 'not_installed'"),
+        ("slip", "check", 'the same student as "Slip"'),
+        ("Slip", "check", "nothing handed in"),
+        ("a split", "mark", "1(a)"),
+    ],
+)
+def test_the_table_says_who_needs_a_human_and_why(term, student, need, why):
+    assert any(row[:2] == (student, need) and why in row[2] for row in term.table)
+
+
+def test_the_table_leaves_out_whoever_needs_nobody(term):
+    assert not {FORMULA, ODD_NAME, "gossip"} & {row[0] for row in term.table}
+
+
+def feedback(course, student, name="quiz"):
+    page = (course / f"feedback/{student}/{name}/{name}.html").read_text("utf-8")
+    return page[: page.index("<script>")]
+
+
+def reasons(page):
+    rows = re.findall(r"(?s)<td>(.*?)</td>\s*<td>(.*?)</td>\s*<td>(.*?)</td>", page)
+    rows = [
+        [html.unescape(re.sub("<.*?>", "", x)).strip() for x in row] for row in rows
+    ]
+    return {question: f"{marks} {why}".strip() for question, marks, why in rows}
+
+
+@pytest.mark.parametrize(
+    ("student", "question", "line"),
+    [
+        ("a split", "1(a)", "– / 3 Not marked yet."),
+        ("a split", "3", "0 / 4 Not answered."),
+        ("loop", "1(b)", "0 / 1 double did not finish in the time allowed."),
+        ("greedy", "1(b)", "0 / 1 double ran out of memory."),
+        ("greedy", "2", "0 / 2 root stopped Python itself."),
+        ("crash", "2", "0 / 2 Your cell stopped with SyntaxError before it defined"),
+        ("gossip", "1(b)", "0 / 1 double stopped with an error, at your line: raise"),
+        ("gossip", "2", "0 / 2 root passes the self-check, but is wrong on other"),
+        ("slip", "1(b)", "and the self-check too. Twice 2 is 4."),
+        ("slip", "2", "0 / 2 Not answered."),
+    ],
+)
+def test_feedback_gives_the_reason_for_a_lost_mark(term, student, question, line):
+    assert line in reasons(feedback(term.course, student))[question]
+
+
+def test_feedback_gives_away_no_hidden_test(term):
+    students = [path.parts[-3] for path in term.course.glob("feedback/*/quiz/*.html")]
+    assert len(students) == 8
+    for student in students:
+        page = feedback(term.course, student)
+        assert not [secret for secret in SECRETS if secret in page]
+    marked = (term.course / "autograded/gossip/quiz/quiz.ipynb").read_text("utf-8")
+    assert "E31337" in marked
+
+
+def test_no_name_in_the_export_is_a_formula(term):
+    row = exported(term.course, "quiz")["Slip"]
+    names = [row["last_name"], row["first_name"], row["email"]]
+    assert names == ["'@SUM(1)", "'-1+1", "'+1"]
+
+
+def test_a_second_run_grades_only_what_changed_and_keeps_the_manual_marks(course):
+    work = Work(course).write("written-sum", "One.").write("written-square", "Two.")
+    work.hand_in("ada")
+    assert grade(course, "quiz").returncode == 0
+    with gradebook(course) as book:
+        for name in ("written-sum", "written-square"):
+            mark = book.find_grade(name, "quiz", "quiz", "ada")
+            mark.manual_score, mark.needs_manual_grade = 3, False
+        book.db.commit()
+
+    before = snapshot(course / "autograded")
+    assert "3: lost marks, but has no comment" in grade(course, "quiz").stdout
+    assert snapshot(course / "autograded") == before
+
+    work.solve().write("written-square", "Better.").hand_in("ada")
+    run = grade(course, "quiz", "--student", "ada")
+    assert re.findall(r"(\S+): changed since you marked it", run.stdout) == ["3"]
+    assert exported(course, "quiz")["ada"]["score"] == "9.0"
+
+
+def test_nbgraders_own_commands_work(course):
+    Work(course).solve().write(A, NOISY).paste(A).hand_in("=ada")
+    Work(course).solve().hand_in("bob", "quiz/quiz (1).ipynb")
+    Work(course).solve().write(A, "def double(x):\n    return x * x").hand_in("cy")
+    nbgrader(course, "autograde", "quiz", "--CourseDirectory.student_id_exclude=bob")
+    nbgrader(course, "generate_feedback", "quiz")
+    nbgrader(course, "export")
+    scores = {who: row["score"] for who, row in exported(course, "quiz").items()}
+    assert scores == {"'=ada": "3.0", "bob": "", "cy": "2.0"}
+    assert "wrong on other inputs" in reasons(feedback(course, "cy"))["1(b)"]
+
+
+def test_a_set_that_does_not_exist_is_named(course):
+    run = grade(course, "ps9")
+    assert run.returncode == 2
+    assert "no set ps9: choose from psX, quiz" in run.stderr
+
+
+def test_the_first_release_grades_by_its_own_hidden_tests(course):
+    """The fixtures are its ps2, graded and partly marked with its own commands."""
+    released = Path(__file__).with_name("released_pack")
+    (course / "gradebook.db").unlink()
+    with closing(sqlite3.connect(course / "gradebook.db")) as database:
+        database.executescript((released / "gradebook.sql").read_text("utf-8"))
+    (course / "submitted/ada/ps2").mkdir(parents=True)
+    shutil.copy(released / "ada.json", course / "submitted/ada/ps2/ps2.ipynb")
+    config = course / "nbgrader_config.py"
+    config.write_text(config.read_text().replace("timeout = 4", "timeout = 30"))
+
+    assert grade(course, "ps2").returncode == 0
+    lines = reasons(feedback(course, "ada", "ps2"))
+    assert lines["1(a)"] == "5 / 6 Which vector attains it?"
+    assert lines["1(c)"].startswith("0 / 4 p_penalty passes the self-check")
+    assert [lines[x] for x in ("1(b)", "2(b)", "4(b)", "5")] == [
+        *["4 / 4"] * 3,
+        "6 / 6",
+    ]
+    assert exported(course, "ps2")["ada"]["score"] == "23.0"

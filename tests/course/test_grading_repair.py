@@ -1,0 +1,268 @@
+"""Finding a student's notebook and repairing it, against a real gradebook."""
+
+import json
+import shutil
+from contextlib import suppress
+
+import nbformat
+import pytest
+from course.grading.handed_in import find
+from course.grading.parts import problem_sets
+from course.grading.repair import repair
+from nbgrader.api import Gradebook
+from nbgrader.nbgraderformat import MetadataValidator
+from nbgrader.utils import determine_grade
+
+from tests.course.classroom import DOUBLE, ROOT, Work, build_quizzes
+
+WRONG = "def double(x):\n    return x * x"
+A, CHECK, TEST = "answer-double", "check-double", "test-double"
+IMPORTS = "given-2"
+
+
+@pytest.fixture(scope="module")
+def course(tmp_path_factory):
+    return build_quizzes(tmp_path_factory.mktemp("repair") / "course")
+
+
+@pytest.fixture(scope="module")
+def sets(course):
+    with Gradebook(f"sqlite:///{course}/gradebook.db") as gradebook:
+        return problem_sets(gradebook)
+
+
+@pytest.fixture
+def work(course):
+    shutil.rmtree(course / "submitted", ignore_errors=True)
+    return Work(course).solve()
+
+
+def repaired(work, sets):
+    notebook, notes = repair(work.notebook, sets["quiz"])
+    nbformat.validate(notebook)
+    MetadataValidator().validate_nb(notebook)
+    ours = [cell.id for cell in notebook.cells if cell.metadata]
+    assert sorted(ours) == sorted(part.name for part in sets["quiz"])
+    return {cell.id: cell for cell in notebook.cells}, " | ".join(notes)
+
+
+def passed(cells):
+    namespace, names = {}, set()
+    for name, cell in cells.items():
+        if cell.cell_type == "code":
+            with suppress(Exception):
+                exec(cell.source, namespace)
+                names.add(name)
+    return {name for name in names if name.startswith("test-")}
+
+
+def test_questions_are_numbered_from_their_text(sets):
+    numbers = [part.question for part in sets["quiz"] if part.points]
+    assert numbers == ["1(a)", "1(b)", "2", "3"]
+
+
+HEAD, MIDDLE, TAIL = DOUBLE.split("\n")
+# What a student with right answers does, and what the marker is told.
+HABITS = {
+    "nothing": (lambda w: w, ""),
+    "duplicates an answer": (lambda w: w.paste(A), ""),
+    "duplicates a test": (lambda w: w.paste(TEST).paste(TEST, after="given-0"), ""),
+    "keeps a blank copy below": (
+        lambda w: w.paste(A, Work(w.course).cells[w.at(A)].source),
+        "",
+    ),
+    "keeps a first attempt": (
+        lambda w: w.write(A, WRONG).paste(A, DOUBLE),
+        "1(b): double is defined 2 times",
+    ),
+    "keeps an attempt that does not parse": (
+        lambda w: w.write(A, "def double(x:\n    return").paste(A, DOUBLE),
+        "defined 2 times",
+    ),
+    "turns an attempt into text": (
+        lambda w: w.write(A, WRONG).paste(A, DOUBLE, IMPORTS).retype(A, "raw"),
+        "",
+    ),
+    "experiments afterwards": (lambda w: w.add(TEST, WRONG), "defined 2 times"),
+    "splits off a helper": (
+        lambda w: w.write(A, "TWO = 2").paste(A, DOUBLE.replace("2", "TWO")),
+        "",
+    ),
+    "splits a function in three": (
+        lambda w: w.write(A, HEAD).paste(A, TAIL).paste(A, MIDDLE),
+        "",
+    ),
+    "splits inside brackets": (
+        lambda w: w.write(A, f"{HEAD}\n    return (2 *").paste(A, "x)"),
+        "",
+    ),
+    "splits into a plain cell": (
+        lambda w: w.write(A, f"{HEAD}\n{MIDDLE}").add(A, TAIL),
+        "",
+    ),
+    "answers above the blank": (
+        lambda w: w.write(A, Work(w.course).cells[w.at(A)].source).add(IMPORTS, DOUBLE),
+        "",
+    ),
+    "answers in one cell": (
+        lambda w: Work(w.course).write(A, f"{DOUBLE}\n{ROOT}"),
+        "",
+    ),
+    "answers at the end": (
+        lambda w: Work(w.course).add("written-square", f"{DOUBLE}\n{ROOT}"),
+        "",
+    ),
+    "answers in a copy of another answer": (
+        lambda w: w.delete("answer-root").paste(A, ROOT, after=TEST),
+        "",
+    ),
+    "answers in the test's cell": (
+        lambda w: w.delete(A).write(TEST, DOUBLE),
+        "1(b): wrote in a cell of ours",
+    ),
+    "moves an answer down": (lambda w: w.move(A, "written-square"), ""),
+    "deletes our cells": (lambda w: w.delete("given-0", IMPORTS, CHECK, TEST), ""),
+    "adds to our imports": (
+        lambda w: w.write(IMPORTS, "import operator").write(
+            A, "def double(x):\n    return operator.add(x, x)"
+        ),
+        "wrote in a cell of ours",
+    ),
+    "makes an answer Markdown": (lambda w: w.retype(A, "markdown"), ""),
+    "loses the metadata": (lambda w: w.strip(), ""),
+    "deletes a proof": (lambda w: w.delete("written-square"), "no answer cell for 3"),
+}
+
+
+@pytest.mark.parametrize("habit", HABITS)
+def test_right_answers_survive_a_habit(work, sets, habit):
+    edit, note = HABITS[habit]
+    cells, notes = repaired(edit(work), sets)
+    assert passed(cells) == {TEST, "test-root"}
+    assert note in notes if note else not notes
+
+
+@pytest.mark.parametrize(
+    "edit",
+    [
+        lambda w: w.write(TEST, "pass"),
+        lambda w: w.delete(TEST),
+        lambda w: w.retype(TEST, "markdown"),
+        lambda w: w.paste(A, DOUBLE, after=IMPORTS),
+    ],
+)
+def test_a_wrong_answer_is_not_repaired(work, sets, edit):
+    cells, _ = repaired(edit(work.write(A, WRONG)), sets)
+    assert passed(cells) == {"test-root"}
+
+
+PROOF = "written-sum"
+
+
+@pytest.mark.parametrize(
+    "edit",
+    [
+        lambda w: w.write(PROOF, "First.").paste(PROOF, "Second."),
+        lambda w: w.write(PROOF, "First.\n\nSecond.").paste(PROOF),
+        lambda w: w.add(PROOF, "Second.", "raw").add(PROOF, "First.", "markdown"),
+        lambda w: w.write(PROOF, "Second.").add("given-3", "First.", "markdown"),
+        lambda w: w.write(PROOF, "First.\n\nSecond.").retype(PROOF, "code"),
+        lambda w: w.write(PROOF, "First.\r\n\r\nSecond.").strip(),
+        lambda w: w.paste("written-square", "First.\n\nSecond.", after=PROOF),
+    ],
+)
+def test_a_proof_reaches_the_marker_whole(work, sets, edit):
+    cells, _ = repaired(edit(work), sets)
+    assert cells[PROOF].source == "First.\n\nSecond."
+    assert determine_grade(cells[PROOF]) == (None, 3)
+    assert determine_grade(cells["written-square"]) == (0, 4)
+
+
+def test_a_proof_in_a_code_cell_is_left_to_the_marker(work, sets):
+    cells, _ = repaired(work.add("written-square", "# x times x"), sets)
+    assert determine_grade(cells["written-square"]) == (None, 4)
+
+
+def test_pictures_with_one_name_stay_apart(work, sets):
+    work.write(PROOF, "![a](attachment:image.png)").paste(PROOF)
+    for offset, data in enumerate(("AAAA", "BBBB")):
+        cell = work.cells[work.at(PROOF) + offset]
+        cell.attachments = {"image.png": {"image/png": data}}
+    assert repaired(work, sets)[0][PROOF].source == (
+        "![a](data:image/png;base64,AAAA)\n\n![a](data:image/png;base64,BBBB)"
+    )
+
+
+def found(work, sets):
+    return find(work.course / "submitted/ada", "quiz", sets)
+
+
+@pytest.mark.parametrize(
+    "file",
+    [
+        "quiz/quiz (1).ipynb",
+        "quiz/quiz-Copy1.ipynb",
+        "quiz/Copy of QUIZ.IPYNB",
+        "quiz/Zoë’s answers [final].ipynb",
+        "quiz/quiz.ipynb.txt",
+        "quiz/quiz.json",
+        "quiz/psX.ipynb",
+        "quiz/quiz/Untitled.ipynb",
+        "Quiz 1/quiz.ipynb",
+        "quiz.ipynb",
+    ],
+)
+def test_a_notebook_is_known_by_its_questions(work, sets, file):
+    path = work.hand_in("ada", file)
+    work.write(A, WRONG)
+    for litter in (".ipynb_checkpoints/quiz-checkpoint.ipynb", "__MACOSX/quiz.ipynb"):
+        work.hand_in("ada", f"quiz/{litter}")
+    work.hand_in("ada", "psX/quiz.ipynb")
+    for litter in ("._quiz.ipynb", "quiz.ipynb:Zone.Identifier", "quiz.pdf"):
+        path.with_name(litter).write_bytes(b"\0")
+    assert (found(work, sets).path, found(work, sets).notes) == (path, [])
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
+def test_a_notebook_saved_by_notepad_is_read(work, sets, encoding):
+    path = work.write(PROOF, "η ≥ 0").hand_in("ada")
+    path.write_text(path.read_text("utf-8"), encoding, newline="\r\n")
+    assert found(work, sets).notebook.cells[work.at(PROOF)].source == "η ≥ 0"
+
+
+@pytest.mark.parametrize(
+    "spoil",
+    [
+        lambda text: "",
+        lambda text: text[: len(text) // 2],
+        lambda text: "<!DOCTYPE html><html></html>",
+        lambda text: "[]",
+        lambda text: json.dumps(json.loads(text) | {"cells": [{"source": None}]}),
+        lambda text: json.dumps(json.loads(text) | {"nbformat": 9}),
+    ],
+)
+def test_a_broken_file_is_named(work, sets, spoil):
+    path = work.hand_in("ada")
+    path.write_text(spoil(path.read_text("utf-8")), "utf-8")
+    assert found(work, sets).is_unusable
+    assert '"quiz/quiz.ipynb" cannot be read' in found(work, sets).notes[0]
+
+
+def test_another_version_of_the_set_is_not_graded(work, sets):
+    work.write(A, "def treble(x):\n    return 3 * x")
+    cell = work.cells[work.at(A)]
+    cell.id = cell.metadata.nbgrader.grade_id = "answer-treble"
+    work.hand_in("ada")
+    assert found(work, sets).is_unusable
+    assert "another version of quiz" in found(work, sets).notes[0]
+
+
+def test_a_second_file_with_nothing_new_is_named_but_does_no_harm(work, sets):
+    Work(work.course).hand_in("ada")
+    work.hand_in("ada", "quiz/b.ipynb")
+    path = work.hand_in("ada", "quiz/a.ipynb")
+    assert found(work, sets).path == path
+    assert found(work, sets).notes == [
+        'graded "quiz/a.ipynb"; "quiz/b.ipynb" is the same',
+        'graded "quiz/a.ipynb"; "quiz/quiz.ipynb" is blank',
+    ]

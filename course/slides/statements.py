@@ -124,7 +124,8 @@ class BookEquation(FromTheBook):
                     source = book().targets[label].name
                     for statement in statements().values():
                         if block in statement.children:
-                            source += f" in {statement.title.split(' (')[0]}"
+                            name = statement.title.split(" (")[0]
+                            source += " in " + name.replace(" ", "\N{NO-BREAK SPACE}")
                     text = f"{for_a_slide(match[0], self.options)}\n\n{source}"
                     return self.fill(nodes.container(classes=["book-equation"]), text)
         raise self.error(f"the book has no equation labelled {label}")

@@ -147,13 +147,18 @@ def sharded_sgd(problem, step, shards):
 
 # %% check="sharded_sgd"
 # Self-check
-problem, counts = designed(96), np.array([1, 2, 4, 8])
-found = [sharded_sgd(problem, np.sqrt(M / 96) / 2, int(M)) for M in counts]
-found = np.array(found, dtype=float)
-assert found.shape == (4, 192), "Return one vector, of the problem's dimension."
-plain = bu.sgd(problem, np.sqrt(1 / 96) / 2).output
-assert np.allclose(found[0], plain), "One shard is SGD, with the uniform average."
-plt.loglog(counts, [bu.empirical_risk(problem, w) for w in found], "o-", label="run")
+plain = bu.sgd(designed(12), 0.1).output
+found = np.array(sharded_sgd(designed(12), 0.1, 1), dtype=float)
+assert found.shape == plain.shape, "Return one vector, of the problem's dimension."
+assert np.allclose(found, plain), "One shard is SGD, with the uniform average."
+counts, errors = np.array([1, 2, 4, 8]), []
+for M in counts.tolist():
+    # As in a random sample, an example has no ones in the picks of other shards.
+    sample = np.kron(np.eye(M, dtype=int), triangle(40))
+    problem = bu.literal.Underfitting(40 * M, 40 * M, sample=sample, eps=1e-9)
+    w = np.array(sharded_sgd(problem, 0.5 / np.sqrt(40), M), dtype=float)
+    errors.append(bu.empirical_risk(problem, w))
+plt.loglog(counts, errors, "o", label="run, with m = 40")
 plt.loglog(counts, 1 / (5 * np.sqrt(3) * counts), color="grey", label="1/(5√3 M)")
 plt.xlabel("number of shards M")
 plt.ylabel("training error")

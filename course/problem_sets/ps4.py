@@ -117,7 +117,7 @@ for v, h, wanted, hint in (
     assert np.allclose(found, wanted, rtol=0, atol=1e-7), hint
     assert np.array_equal(arguments, [v, h]), "Leave the arguments unchanged."
 g, adam = np.array([-4.0, -1.0]), bu.methods.Adam()
-for name, h in (("Euclidean", np.ones(2)), ("Π_h", np.abs(g))):
+for name, h in (("Euclidean", np.ones(2)), ("scaled by h", np.abs(g))):
     w, errors = np.zeros(2), []
     state = adam.init(w)
     for _ in range(60):
@@ -375,11 +375,11 @@ for share, overlap in ((0.2, 0.3), (0.7, 0.1)):
 
 # %% [markdown]
 r"""
-**(b)** (5 marks, code) Chapter 14 never corrects an error with its error-correcting
-code. Do so. You receive a word of $n \le 30$ symbols, in which at most one, at an
+**(b)** (5 marks, code) Use chapter 14's error-correcting code to correct an error.
+You receive a word of $n \le 30$ symbols, in which at most one, at an
 unknown place, has been changed. Its polynomial has a degree below $k$, where
-$1 \le k \le n - 2$, and the prime has $n < p < 10^4$. Return the original word. Why is
-there only one answer? *Hint:* `pow(a, -1, p)` divides modulo `p`.
+$1 \le k \le n - 2$, and the prime has $n < p < 10^4$. Return the original word.
+*Hint:* `pow(a, -1, p)` divides modulo `p`.
 """
 
 

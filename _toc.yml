@@ -32,7 +32,7 @@ parts:
       - file: book/10-after-the-paper
       - file: book/11-your-problem
       - file: book/12-adam
-  - caption: Closing the gaps
+  - caption: Three questions answered
     numbered: 2
     chapters:
       - file: book/13-exact-rates

@@ -15,7 +15,7 @@ concurrency: ${{ github.workflow }}-${{ github.ref }}
 jobs:
   test:
     runs-on: ubuntu-24.04
-    timeout-minutes: 90
+    timeout-minutes: 60
     steps:
       - uses: actions/checkout@v5
         with:
@@ -31,7 +31,7 @@ jobs:
       github.event_name != 'pull_request' &&
       github.ref == format('refs/heads/{0}', github.event.repository.default_branch)
     runs-on: ubuntu-24.04
-    timeout-minutes: 20
+    timeout-minutes: 30
     permissions:
       contents: write
       id-token: write
@@ -48,9 +48,16 @@ jobs:
           python-version: "3.11"
       - uses: actions/configure-pages@v5
         id: pages
-      - name: Build the book with its addresses
-        run: make book
+      - name: Install LaTeX and its fonts
+        run: |
+          sudo apt-get update -qq
+          sudo apt-get install -qq --no-install-recommends texlive-xetex \
+            texlive-latex-extra texlive-fonts-recommended latexmk fontconfig \
+            fonts-lmodern fonts-texgyre fonts-freefont-otf fonts-dejavu-core
+      - name: Build the PDF, and the site with its addresses
+        run: make pdf book
         env:
+          BOOK_PDF: _build/benign-underfitting.pdf
           REQUIRE_RUNTIME: "1"
           BOOK_REPOSITORY: ${{ github.server_url }}/${{ github.repository }}
           BOOK_REVISION: ${{ github.sha }}

@@ -25,6 +25,7 @@ from plain import plain_notebook
 FOLDER = "notebooks"  # Within the site.
 BRANCH = "published-notebooks"  # The workflow copies that folder to this branch.
 PACKAGE = "benign-underfitting"
+PDF = f"{PACKAGE}.pdf"
 INSTALL = """\
 # This notebook needs the book's package, in version {version} or later.
 from importlib.metadata import distributions
@@ -122,6 +123,17 @@ def replace_buttons(
     app: Sphinx, page: str, template: str, context: dict[str, Any], doctree: object
 ) -> None:
     context["header_buttons"] = buttons = []
+    if os.environ.get("BOOK_PDF"):
+        buttons.append(
+            {
+                "type": "link",
+                "url": context["pathto"](PDF, 1),
+                "tooltip": "The whole book as a PDF",
+                "icon": "fas fa-file-pdf",
+                "label": "pdf-button",
+                "classes": "pst-navbar-icon",
+            }
+        )
     addresses, notebook = Addresses.from_environment(), f"{Path(page).name}.ipynb"
     path = app.outdir / FOLDER / notebook
     if not path.exists():
@@ -172,8 +184,17 @@ def convert(app: Sphinx, env: object) -> None:
             logging.getLogger(__name__).warning(f"{error} (see docs/writing.md)")
 
 
+def add_pdf(app: Sphinx) -> None:
+    """Only on request: a PDF that happens to be there may be of an older book."""
+    if app.builder.format == "html" and (path := os.environ.get("BOOK_PDF")):
+        if not Path(path).is_file():
+            raise ExtensionError(f"BOOK_PDF={path} is not a file: run make pdf first")
+        shutil.copyfile(path, app.outdir / PDF)
+
+
 def setup(app: Sphinx) -> dict[str, Any]:
     Addresses.from_environment()  # Refuse a bad address before any notebook runs.
+    app.connect("builder-inited", add_pdf)
     app.connect("html-page-context", replace_buttons, priority=900)
     app.connect("env-updated", convert)
     return {"parallel_read_safe": True}

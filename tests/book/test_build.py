@@ -17,6 +17,7 @@ from sphinx.errors import ExtensionError
 
 from downloads import BRANCH, FOLDER, Addresses, install_cell
 from markup import ROOT
+from pdf import PROGRAMS, SYSTEM_FONTS, TEX_FILES
 from plain import KERNEL
 
 REPOSITORY = "https://github.com/OWNER/NAME"  # Only ever written, never opened.
@@ -76,7 +77,7 @@ def test_a_build_runs_every_chapter_again_or_only_the_chosen_one(root):
     (root / "book/word").write_text("new")
     assert printed(CHAPTER="2") == ["old", "new"]
     assert printed("--all") == ["new", "new"]
-    assert not select(root, "01-one", ".dropdown-launch-buttons")
+    assert not select(root, "01-one", ".dropdown-launch-buttons, .btn-pdf-button")
 
     (root / "book/word").unlink()
     for chapter, cause in [("3", "none of 01-one, 02-two"), ("1", "FileNotFoundError")]:
@@ -85,14 +86,20 @@ def test_a_build_runs_every_chapter_again_or_only_the_chosen_one(root):
         assert cause in result.stderr
 
 
-def test_a_known_address_brings_launch_buttons_and_an_install_cell(root):
+def test_a_published_book_has_launch_buttons_an_install_cell_and_its_pdf(root):
+    pdf = root / "any.pdf"
+    assert "run make pdf first" in build(root, BOOK_PDF=str(pdf)).stderr
+    pdf.write_text("the whole book")
     result = build(
         root,
+        BOOK_PDF=str(pdf),
         BOOK_REPOSITORY=REPOSITORY,
         BOOK_REVISION="abc",
         BOOK_SITE="https://example.org/site/",
     )
     assert result.returncode == 0, result.stderr
+    (link,) = select(root, "index", ".btn-pdf-button")
+    assert (root / "_build/html/book" / link["href"]).read_text() == "the whole book"
     binder, colab = select(root, "01-one", ".dropdown-launch-buttons a")
     assert binder["href"].endswith(
         f"/OWNER/NAME/{BRANCH}?urlpath=lab/tree/01-one.ipynb"
@@ -186,6 +193,15 @@ def test_the_workflow_puts_the_notebooks_where_the_buttons_lead():
     (push,) = [step for step in steps if "git push" in step.get("run", "")]
     assert f"_build/html/{FOLDER} " in push["run"]
     assert push["run"].rstrip().endswith(f"HEAD:refs/heads/{BRANCH}")
+
+
+def test_the_workflow_installs_what_the_pdf_needs_and_links_what_it_writes():
+    workflow = yaml.safe_load((ROOT / ".github/workflows/book.yml").read_text())
+    steps = workflow["jobs"]["publish"]["steps"]
+    words = " ".join(step.get("run", "") for step in steps).split()
+    assert set((PROGRAMS | TEX_FILES | SYSTEM_FONTS).values()) <= set(words)
+    (make,) = [step for step in steps if step.get("run") == "make pdf book"]
+    assert f" {make['env']['BOOK_PDF']}\n" in (ROOT / "Makefile").read_text()
 
 
 def test_without_npm_the_build_succeeds_and_says_what_it_left_out(root, browser):

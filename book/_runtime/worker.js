@@ -20,7 +20,7 @@ async function install(names) {
 
 async function start() {
   const stage = (done, text) => postMessage({ kind: "progress", done, text });
-  stage(0.1, "Loading Python: about 13 MB, the first time…");
+  stage(0.1, "Loading Python: up to 19 MB, the first time…");
   wheels = JSON.parse(await fetched("wheels.json"));
   python = await loadPyodide({ indexURL: here(".") });
   stage(0.55, "Loading NumPy and the book's package…");

@@ -62,6 +62,8 @@ function makeOutput() {
     if (words.includes("\r") || lastChild.lastChild?.data.endsWith("\r")) {
       lastChild.textContent = (lastChild.textContent + words).replace(/[^\n]*\r(?=[^\n])/g, "");
     } else lastChild.append(words);
+    // Text that is padded with spaces is a table, which must not wrap.
+    if (words.includes("  ")) lastChild.classList.add("py-columns");
   }
 
   async function picture(json) {

@@ -123,7 +123,8 @@ def replace_buttons(
     app: Sphinx, page: str, template: str, context: dict[str, Any], doctree: object
 ) -> None:
     context["header_buttons"] = buttons = []
-    if os.environ.get("BOOK_PDF"):
+    # On a phone, a chapter's header has no room for another button.
+    if os.environ.get("BOOK_PDF") and page == app.config.root_doc:
         buttons.append(
             {
                 "type": "link",

@@ -77,7 +77,8 @@ def test_a_build_runs_every_chapter_again_or_only_the_chosen_one(root):
     (root / "book/word").write_text("new")
     assert printed(CHAPTER="2") == ["old", "new"]
     assert printed("--all") == ["new", "new"]
-    assert not select(root, "01-one", ".dropdown-launch-buttons, .btn-pdf-button")
+    assert not select(root, "01-one", ".dropdown-launch-buttons")
+    assert not select(root, "index", ".btn-pdf-button")
 
     (root / "book/word").unlink()
     for chapter, cause in [("3", "none of 01-one, 02-two"), ("1", "FileNotFoundError")]:

@@ -181,6 +181,7 @@ def test_on_a_phone_by_keyboard_in_both_themes(tab):
     tab.keyboard.press("ControlOrMeta+Enter")
     expect(finished(tab).locator(".bu-plot")).to_be_visible()
     assert tab.evaluate("document.documentElement.scrollWidth") <= PHONE["width"]
+    assert tab.locator(".py-text").evaluate("e => e.scrollWidth <= e.clientWidth")
     tab.add_style_tag(content="* { transition: none !important; }")
     for theme in ("light", "dark"):
         tab.evaluate(f"document.documentElement.dataset.theme = '{theme}'")

@@ -50,11 +50,14 @@ from contextlib import contextmanager
 def self_check(name):
     try:
         yield
-    except Exception as error:
+    except (NotImplementedError, AssertionError) as error:
         skipped = isinstance(error, NotImplementedError)
-        print(f"Self-check of {name}:", "not answered yet." if skipped else "failed.")
-        brief = skipped or isinstance(error, AssertionError)
-        get_ipython().showtraceback(exception_only=brief)
+        verdict = "not answered yet." if skipped else f"failed. {error}"
+        error._render_traceback_ = lambda: [f"Self-check of {name}: {verdict}"]
+        get_ipython().showtraceback()
+    except Exception:
+        print(f"Self-check of {name}: failed.")
+        get_ipython().showtraceback()
     else:
         print(f"Self-check of {name}: passed.")"""
 

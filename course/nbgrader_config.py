@@ -1,6 +1,7 @@
 """nbgrader reads this file from the directory in which it is run."""
 
 import sys
+import warnings
 from pathlib import Path
 
 from nbgrader.exchange.default import Exchange
@@ -16,6 +17,7 @@ c.CourseDirectory.course_id = "benign-underfitting"
 # What one cell of a student's may take, in seconds, and the whole notebook in memory.
 c.Execute.timeout = 30
 c.ExecuteApart.gigabytes = 4
+c.KernelManager.transport_encryption = "auto"
 
 c.Autograde.sanitize_preprocessors = [
     "grading.repair.Repair",
@@ -32,6 +34,7 @@ c.GenerateFeedback.exporter_class = "grading.pages.Feedback"
 c.ExportApp.plugin_class = "grading.export.Export"
 
 # The marking screen needs no network, and shows a student's HTML as text.
+c.FormgradeExtension.debug = False
 c.HTMLExporter.template_name = "marking"
 c.HTMLExporter.extra_template_basedirs = [f"{here}/grading/templates", template_path]
 c.HTMLExporter.filters = {
@@ -43,3 +46,6 @@ c.HTMLExporter.filters = {
 if not Path(Exchange.root.default()).exists() and (here / "source").exists():
     (here / "exchange").mkdir(exist_ok=True)
     c.Exchange.root = str(here / "exchange")
+
+# nbgrader adds each new submission to its database a moment after this warning.
+warnings.filterwarnings("ignore", "Object of type <Submitted.*> not in session")

@@ -19,6 +19,7 @@ from nbgrader.converters import (
     NbGraderException,
 )
 from nbgrader.coursedir import CourseDirectory
+from nbgrader.utils import parse_utc
 from traitlets.config import Application
 
 from .export import Export, everyone, graded, submitted
@@ -151,6 +152,8 @@ class Course:
                 shutil.copyfile(path, folder / name)
             folder.mkdir(parents=True, exist_ok=True)
             nbformat.write(notebook, folder / f"{self.name}.ipynb")
+            if (stamp := folder / "timestamp.txt").exists():
+                _check_date(stamp)
             self.convert(Autograde, folder, submitted_directory=Path(copies).name)
         # nbgrader asks for every manual mark again, even if the answer is the same.
         with self.gradebook() as gradebook:
@@ -209,6 +212,13 @@ class Course:
         to = str(Path(self.directory.root, "grades.csv"))
         with self.gradebook() as gradebook:
             Export(parent=self.app, to=to).export(gradebook)
+
+
+def _check_date(stamp: Path) -> None:
+    try:
+        parse_utc(stamp.read_text("utf-8").strip() or None)
+    except ValueError as error:
+        raise ValueError(f"{stamp.name} holds no date ({error})") from error
 
 
 def _sources(notebook: NotebookNode) -> list[tuple[str, str]]:

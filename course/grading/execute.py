@@ -1,12 +1,15 @@
 """Run a notebook so that a cell which hangs or crashes harms no other."""
 
 import ast
-import resource
+import os
+from contextlib import AbstractContextManager, suppress
+from subprocess import DEVNULL
 
+import psutil
 from nbclient.exceptions import CellTimeoutError, DeadKernelError
 from nbformat import NotebookNode, v4
 from nbgrader.preprocessors import Execute
-from nbgrader.utils import is_grade, setenv
+from nbgrader.utils import is_grade
 from traitlets import Float
 
 from .parts import label
@@ -42,20 +45,22 @@ class ExecuteApart(Execute):
         self.reached = -1
         self.stand_ins: dict[int, str] = {}
         nb.metadata["executed_apart"] = True
+        while True:
+            with suppress(Restart):
+                return super().preprocess(nb, resources)
+
+    def setup_kernel(self, **options: object) -> AbstractContextManager:
         # Each thread of NumPy's would reserve some of the memory.
-        with setenv(OPENBLAS_NUM_THREADS="1"):
-            while True:
-                try:
-                    return super().preprocess(nb, resources)
-                except Restart:
-                    continue
+        options["env"] = os.environ | {"OPENBLAS_NUM_THREADS": "1"}
+        return super().setup_kernel(stdout=DEVNULL, stderr=DEVNULL, **options)
 
     def preprocess_cell(
         self, cell: NotebookNode, resources: dict, index: int
     ) -> tuple[NotebookNode, dict]:
-        if index == 0 and hasattr(resource, "prlimit"):
+        if index == 0 and psutil.LINUX:
             limit = int(self.gigabytes * 2**30)
-            resource.prlimit(self.km.provisioner.pid, resource.RLIMIT_DATA, [limit] * 2)
+            kernel = psutil.Process(self.km.provisioner.pid)
+            kernel.rlimit(psutil.RLIMIT_DATA, (limit, limit))
         is_rerun, self.reached = index <= self.reached, max(index, self.reached)
         if cell.cell_type != "code" or (is_rerun and is_grade(cell)):
             return cell, resources

@@ -29,8 +29,8 @@ def graded(gradebook: Gradebook, name: str, student: str) -> SubmittedAssignment
     """nbgrader records a submission even if it then fails, and totals that as 0."""
     for submission in gradebook.student_submissions(student):
         grades = [x for notebook in submission.notebooks for x in notebook.grades]
-        ran = any(x.auto_score is not None or x.manual_score for x in grades)
-        if submission.name == name and ran:
+        ran = [x.auto_score is not None for x in grades if x.cell_type == "code"]
+        if submission.name == name and (any(ran) or not ran):
             return submission
     return None
 

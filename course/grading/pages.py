@@ -1,5 +1,7 @@
 """The feedback page, and the text and mathematics of the marking screen."""
 
+import re
+from html import escape
 from importlib.metadata import distribution
 from pathlib import Path
 
@@ -21,6 +23,12 @@ TEMPLATES = Path(__file__).with_name("templates")
 
 
 class _Renderer(IPythonRenderer):
+    def inline_html(self, html: str) -> str:
+        return "<br>" if re.fullmatch("<br ?/?>", html) else escape(html)
+
+    def block_html(self, html: str) -> str:
+        return f"<p>{self.inline_html(html.strip())}</p>"
+
     def image(self, text: str, url: str, title: str | None = None) -> str:
         try:
             return super().image(text, url, title)

@@ -107,7 +107,7 @@ def concerns(submission: SubmittedNotebook, notebook: NotebookNode) -> list[str]
             found.append(f"{where}: {error.ename}: {error.evalue[:80]}")
     for mark in marks(submission, notebook):
         if mark.is_stale:
-            found.append(f"{mark.part.question}: changed since you marked it")
+            found.append(f"{mark.part.question}: graded again, so confirm your mark")
         elif mark.reason.startswith("Marked by hand"):
             found.append(f"{mark.part.question}: lost marks, but has no comment")
     return list(dict.fromkeys(found))

@@ -11,7 +11,6 @@ from types import SimpleNamespace
 import pytest
 from course.build_problem_sets import nbgrader
 from nbgrader.api import Gradebook
-
 from tests.course.classroom import (
     DOUBLE,
     SECRETS,
@@ -47,6 +46,15 @@ def double(x):
         raise type(f"E{x}", (Exception,), {})(x)
     return 2 * x"""
 
+# Only the test that meets the endless loop is hurried, since the machine may be busy.
+IMPATIENCE = """
+import glob
+def seconds(cell):
+    is_looping = glob.glob("autograded/loop") and not glob.glob("feedback/loop")
+    return 1 if is_looping and "double(31337)" in cell.source else 30
+c.Execute.timeout_func = seconds
+"""
+
 
 def snapshot(folder):
     files = (path for path in folder.rglob("*") if path.is_file())
@@ -59,10 +67,7 @@ def gradebook(course):
 
 @pytest.fixture(scope="module")
 def pack(tmp_path_factory):
-    course = build_quizzes(tmp_path_factory.mktemp("pack") / "course")
-    with (course / "nbgrader_config.py").open("a") as config:
-        config.write("c.Execute.timeout = 4\n")
-    return course
+    return build_quizzes(tmp_path_factory.mktemp("pack") / "course")
 
 
 @pytest.fixture
@@ -103,6 +108,9 @@ def term(pack, tmp_path_factory):
     with gradebook(course) as book:
         book.add_student("Slip", last_name="@SUM(1)", first_name="-1+1", email="+1")
 
+    with (course / "nbgrader_config.py").open("a") as config:
+        config.write(IMPATIENCE)
+
     before = snapshot(course / "submitted")
     run = grade(course, "quiz")
     assert "Who needs a human:" in run.stdout, run.stderr
@@ -122,7 +130,7 @@ def test_everyone_who_can_be_graded_is_and_the_rest_have_no_score(term):
             ["two", "wrong", "misfiled", "broken", "zipped", "undated"], ""
         ),
     }
-    assert term.run.returncode == 1
+    assert (term.run.returncode, term.run.stderr) == (1, "")
 
 
 def test_no_submission_is_altered(term):
@@ -218,7 +226,7 @@ def test_a_second_run_grades_only_what_changed_and_keeps_the_manual_marks(course
 
     work.solve().write("written-square", "Better.").hand_in("ada")
     run = grade(course, "quiz", "--student", "ada")
-    assert re.findall(r"(\S+): changed since you marked it", run.stdout) == ["3"]
+    assert re.findall(r"(\S+): graded again", run.stdout) == ["3"]
     assert exported(course, "quiz")["ada"]["score"] == "9.0"
 
 
@@ -248,8 +256,6 @@ def test_the_first_release_grades_by_its_own_hidden_tests(course):
         database.executescript((released / "gradebook.sql").read_text("utf-8"))
     (course / "submitted/ada/ps2").mkdir(parents=True)
     shutil.copy(released / "ada.json", course / "submitted/ada/ps2/ps2.ipynb")
-    config = course / "nbgrader_config.py"
-    config.write_text(config.read_text().replace("timeout = 4", "timeout = 30"))
 
     assert grade(course, "ps2").returncode == 0
     lines = reasons(feedback(course, "ada", "ps2"))

@@ -12,7 +12,6 @@ from course.grading.repair import repair
 from nbgrader.api import Gradebook
 from nbgrader.nbgraderformat import MetadataValidator
 from nbgrader.utils import determine_grade
-
 from tests.course.classroom import DOUBLE, ROOT, Work, build_quizzes
 
 WRONG = "def double(x):\n    return x * x"

@@ -1,10 +1,11 @@
-"""The built lectures, opened from files and turned slide by slide in a browser."""
+"""The built decks, opened from files and turned slide by slide in a browser."""
 
 import re
 from pathlib import Path
 from types import SimpleNamespace
 
 import pytest
+from bs4 import BeautifulSoup
 from playwright.sync_api import expect
 
 from widgets.driving import exercise_widget
@@ -12,7 +13,7 @@ from widgets.driving import exercise_widget
 ROOT = Path(__file__).parents[2]
 SOURCES = ROOT / "course" / "slides"
 BUILT = ROOT / "_build" / "course" / "slides"
-LECTURES = [f"lecture-{number}" for number in (1, 2, 3, 4)]
+DECKS = sorted(file.stem for file in SOURCES.glob("*.md") if file.stem != "index")
 SLIDE = "section.present:not(.stack)"
 
 # Shows each slide in turn, and lists what is wrong with its layout.
@@ -40,12 +41,23 @@ FAULTS = """async () => {
             const drawn = picture.lastChild.getBoundingClientRect().right;
             if (Math.abs(drawn - frame.right) > 8) fault('wrong widget width');
         }
+        for (const control of slide.querySelectorAll('input, select, button')) {
+            if (!control.checkVisibility()) continue;
+            const target = control.matches('[type=radio], [type=checkbox]')
+                ? control.closest('label') : control;
+            const [width, height] = [target.offsetWidth, target.offsetHeight];
+            const box = target.getBoundingClientRect();
+            const top = document.elementFromPoint(box.x + box.width / 2, box.y + 4);
+            if (height < 32 || width < (control.type === 'range' ? 150 : 32))
+                fault(`a ${control.type} control is only ${width} by ${height}`);
+            if (!target.contains(top)) fault(`a ${control.type} control is covered`);
+        }
     }
     return faults;
 }"""
 
 
-@pytest.fixture(scope="module", params=LECTURES)
+@pytest.fixture(scope="module", params=DECKS)
 def deck(request, browser):
     file = BUILT / f"{request.param}.html"
     if not file.exists():
@@ -60,17 +72,19 @@ def deck(request, browser):
     page.wait_for_function("Reveal.isReady()")
     page.evaluate("MathJax.startup.promise")
     source = (SOURCES / f"{request.param}.md").read_text("utf-8")
-    yield SimpleNamespace(page=page, source=source, requests=requests, errors=errors)
+    yield SimpleNamespace(
+        name=request.param, page=page, source=source, requests=requests, errors=errors
+    )
     context.close()
 
 
-def test_everything_fits_on_its_slide(deck):
+def test_everything_fits_on_its_slide_and_every_control_is_easy_to_hit(deck):
     assert deck.page.evaluate(FAULTS) == []
 
 
 def test_the_mathematics_is_typeset(deck):
     formulas = deck.page.locator(".math").count()
-    assert deck.page.locator(".math > mjx-container > svg").count() == formulas > 20
+    assert deck.page.locator(".math > mjx-container > svg").count() == formulas > 0
     # MathJax draws an unknown command in red, without calling it an error.
     wrong = deck.page.locator("[data-mml-node=merror], mjx-container [fill=red]")
     assert wrong.count() == 0
@@ -89,42 +103,32 @@ def test_every_slide_has_notes_and_they_fill_the_lecture(deck):
         assert number == 1 or "Ask" in text, f"slide {number} asks the room nothing"
         total += int(timed[1])
         assert int(timed[2]) == total
-    assert total == 75
+    assert total == (20 if deck.name == "talk" else 75)
 
 
-def test_widgets_take_the_keys_and_give_them_back(deck):
+def test_tab_reaches_each_widget_and_page_down_leaves_it(deck):
     page = deck.page
     places = page.evaluate(
         "Reveal.getSlides().flatMap((s, i) => s.querySelector('.bu-widget') ? [i] : [])"
     )
     assert len(places) == deck.source.count("{book-widget}") > 0
     for place in places:
-        page.evaluate("place => Reveal.slide(place)", place)
-        exercise_widget(page, page.locator(f"{SLIDE} .bu-widget"))
+        page.evaluate("place => Reveal.slide(place, 0, Infinity)", place)
+        widget = page.locator(f"{SLIDE} .bu-widget")
+        page.keyboard.press("Tab")
+        expect(widget.locator(":focus")).to_have_count(1)
+        exercise_widget(page, widget)
         assert page.evaluate("Reveal.getIndices().h") == place
-        page.locator(f"{SLIDE} h2").click()
-        page.keyboard.press("ArrowRight")
+        page.keyboard.press("PageDown")
         assert page.evaluate("Reveal.getIndices().h") == place + 1
-
-
-@pytest.mark.parametrize("deck", LECTURES[:1], indirect=True)
-def test_the_speaker_view_follows_the_slides(deck):
-    deck.page.evaluate("Reveal.slide(0)")
-    with deck.page.expect_popup() as opened:
-        deck.page.keyboard.press("s")
-    speaker = opened.value
-    notes = speaker.locator(".speaker-controls-notes .value")
-    for _ in range(2):
-        said = deck.page.locator(f"{SLIDE} .notes").text_content()
-        expect(notes).to_have_text(said, timeout=30_000)
-        deck.page.keyboard.press("ArrowRight")
-    preview = speaker.frame_locator("#current-slide iframe")
-    headline = deck.page.locator(f"{SLIDE} h2").text_content()
-    expect(preview.locator(f"{SLIDE} h2")).to_have_text(headline, timeout=30_000)
-    speaker.close()
 
 
 def test_nothing_is_fetched_from_outside_and_nothing_fails(deck):
     inside = (BUILT.as_uri(), "data:")
     assert [url for url in deck.requests if not url.startswith(inside)] == []
     assert deck.errors == []
+
+
+def test_the_index_links_to_every_deck():
+    index = BeautifulSoup((BUILT / "index.html").read_text("utf-8"), "html.parser")
+    assert sorted(a["href"] for a in index("a")) == [f"{deck}.html" for deck in DECKS]

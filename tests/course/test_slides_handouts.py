@@ -1,0 +1,99 @@
+"""The handouts: a PDF for each deck, with a page for each slide."""
+
+import os
+import re
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+from course.slides import handouts
+
+ROOT = Path(__file__).parents[2]
+BUILT = ROOT / "_build" / "course" / "slides"
+SOURCES = [f for f in (ROOT / "course" / "slides").glob("*.md") if f.stem != "index"]
+
+# What is wrong with the pages, as the printer lays them out.
+FAULTS = """() => [...document.querySelectorAll('.pdf-page')].flatMap((page, index) => {
+    const faults = [];
+    const paper = page.getBoundingClientRect();
+    const seen = part =>
+        part.checkVisibility({opacityProperty: true, visibilityProperty: true});
+    const parts = 'section > :not(aside), .fragment, mjx-container > svg, .bu-plot';
+    for (const part of page.querySelectorAll(parts)) {
+        const box = part.getBoundingClientRect();
+        if (!seen(part)) faults.push(`${part.className} is hidden`);
+        if (box.right > paper.right || box.bottom > paper.bottom)
+            faults.push('cut off');
+        if (part.matches('img') && box.height < 200) faults.push('a tiny figure');
+    }
+    for (const picture of page.querySelectorAll('.bu-picture')) {
+        const drawn = picture.lastChild.getBoundingClientRect().right;
+        if (Math.abs(drawn - picture.getBoundingClientRect().right) > 8)
+            faults.push('wrong widget width');
+    }
+    if ([...page.querySelectorAll('.notes, .bu-play, [type=range]')].some(seen))
+        faults.push('notes, or a control');
+    return faults.map(fault => `page ${index + 1}: ${fault}`);
+})"""
+
+
+def slides_in(source):
+    return len(re.findall(r"(?m)^##? ", source.read_text("utf-8")))
+
+
+def pages_in(pdf):
+    return len(re.findall(rb"/Type /Page\b", pdf))
+
+
+def run(folder, **env):
+    command = [sys.executable, handouts.__file__, folder]
+    return subprocess.run(command, capture_output=True, text=True, env=os.environ | env)
+
+
+@pytest.mark.parametrize("source", sorted(SOURCES), ids=lambda source: source.stem)
+def test_the_print_view_has_each_slide_whole_on_one_page(browser, source):
+    page = handouts.print_view(browser, BUILT / f"{source.stem}.html")
+    page.emulate_media(media="print")
+    assert page.evaluate(FAULTS) == []
+    assert pages_in(page.pdf(prefer_css_page_size=True)) == slides_in(source)
+    page.close()
+
+
+def test_every_deck_gets_a_handout():
+    assert {deck.stem for deck in handouts.decks(BUILT)} == {f.stem for f in SOURCES}
+    plan = subprocess.check_output(["make", "-n", "course"], cwd=ROOT, text=True)
+    assert "handouts.py _build/course/slides" in plan.splitlines()[-1]
+
+
+@pytest.fixture
+def folder(tmp_path):
+    """The shortest deck, in a folder whose name needs quoting in an address."""
+    ignored = shutil.ignore_patterns("lecture-*", "*.pdf")
+    return shutil.copytree(BUILT, tmp_path / "term #1", ignore=ignored)
+
+
+@pytest.mark.usefixtures("browser")
+def test_the_command_writes_the_pdf_beside_its_deck(folder):
+    done = run(folder)
+    assert done.returncode == 0, done.stderr
+    assert [file.name for file in folder.glob("*.pdf")] == ["talk.pdf"]
+    pdf = (folder / "talk.pdf").read_bytes()
+    assert pages_in(pdf) == slides_in(ROOT / "course" / "slides" / "talk.md")
+    assert b"/Outlines" in pdf
+
+
+def test_without_a_browser_it_says_so_in_one_line_and_succeeds(folder):
+    done = run(folder, PATH="")
+    assert (done.returncode, done.stderr) == (0, "")
+    (line,) = done.stdout.splitlines()
+    assert line.startswith("No handouts")
+    assert "chromium" in line
+    assert list(folder.glob("*.pdf")) == []
+
+
+def test_a_folder_without_slides_is_an_error(tmp_path):
+    done = run(tmp_path)
+    assert done.returncode != 0
+    assert "run make slides" in done.stderr

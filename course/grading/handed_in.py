@@ -45,8 +45,10 @@ def read(path: Path) -> NotebookNode:
         # Only the text is kept, so a fault elsewhere, as in an output, does no harm.
         notebook = nbformat.convert(nbformat.reader.reads(path.read_bytes()), 4)
         for cell in notebook.cells:
-            cell.source, cell.cell_type = "".join(cell.source), str(cell.cell_type)
-            label(cell)
+            cell.source = "".join(cell.source)
+            if cell.cell_type not in ("code", "markdown", "raw"):
+                raise ValueError(f"cell {label(cell)} is of type {cell.cell_type!r}")
+            label(cell)  # Its metadata must be readable too.
     except Exception as error:  # nbformat has no one error for a malformed file.
         cause = str(error.__cause__ or error).partition("\n")[0][:80]
         raise Unusable(f"cannot be read as a notebook ({cause})") from error

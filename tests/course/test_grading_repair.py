@@ -236,6 +236,7 @@ def test_a_notebook_saved_by_notepad_is_read(work, sets, encoding):
         lambda text: text[: len(text) // 2],
         lambda text: "<!DOCTYPE html><html></html>",
         lambda text: "[]",
+        lambda text: text.replace('"code"', '"Code"'),
         lambda text: json.dumps(json.loads(text) | {"cells": [{"source": None}]}),
         lambda text: json.dumps(json.loads(text) | {"nbformat": 9}),
     ],

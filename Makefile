@@ -36,9 +36,10 @@ check: lint
 	OPENBLAS_NUM_THREADS=1 "$(BIN)/pytest" --quiet --numprocesses auto -m "not (wheel or browser)" \
 	  src tests --ignore tests/book --ignore tests/course
 
+# loadfile: a notebook's cells must run in order, in one process.
 test: lint
 	$(MAKE) book slides CHAPTER=
-	"$(BIN)/pytest" --nbval
+	OPENBLAS_NUM_THREADS=1 "$(BIN)/pytest" --nbval --numprocesses auto --maxprocesses 4 --dist loadfile
 
 # Apart from `test`, because it downloads the newest release of every dependency.
 test-wheel: .venv/test-installed

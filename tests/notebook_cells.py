@@ -35,8 +35,9 @@ def names(cells):
     """For each cell, the names that it binds and those that it needs from before.
 
     A cell that calls a function also needs the globals which that function reads.
+    To repeat an import that the chapter has made, as an exercise does, binds nothing.
     """
-    read_when_used = {}
+    read_when_used, imported = {}, set()
     for cell in cells:
         binds, reads = set(), set()
         for action, name in _accesses(compile(cell.source, "<cell>", "exec")):
@@ -44,9 +45,23 @@ def names(cells):
                 binds.add(name)
             elif name not in binds:
                 reads.add(name)
+        binds -= {name for name, _ in _imports(cell) & imported}
+        imported = {pair for pair in imported if pair[0] not in binds}
+        if not cell.solution:
+            imported |= _imports(cell)
         indirect = {other for name in reads for other in read_when_used.get(name, ())}
         yield binds, reads | (indirect - binds)
         read_when_used |= dict.fromkeys(binds, indirect | _read_by_functions(cell))
+
+
+def _imports(cell):
+    """Pairs of a name and what it is imported from."""
+    return {
+        (alias.asname or alias.name, (getattr(node, "module", None), alias.name))
+        for node in ast.parse(cell.source).body
+        if isinstance(node, ast.Import | ast.ImportFrom)
+        for alias in node.names
+    }
 
 
 def _accesses(code):

@@ -61,7 +61,7 @@ UNWRAPPED = """() => [...document.querySelectorAll('.cell_output pre')]
 WRONG_STOPS = """() => [...document.querySelectorAll(
     'article :is([tabindex], pre, p, mjx-container, .pst-scrollable-table-container)'
 )].filter(box => {
-    if (box.closest('.bu-widget, a, button, summary')) return false;
+    if (box.closest('.bu-widget, a, button, summary, [role=textbox]')) return false;
     const scrolls = getComputedStyle(box).overflowX === 'auto'
         && box.scrollWidth > box.clientWidth;
     return scrolls !== (box.getAttribute('tabindex') === '0');

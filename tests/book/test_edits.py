@@ -116,6 +116,8 @@ def test_a_faulty_check_is_noticed(source):
         [Cell("n = 1", solution="a"), Cell("print(n)")],
         [Cell("n = 1", solution="a"), Cell("n = n + 1", solution="b")],
         [Cell("n = 0\ndef f(): return n"), Cell("n = 1", solution="a"), Cell("f()")],
+        [Cell("import os as n", solution="a"), Cell("print(n)")],
+        [Cell("import re as n"), Cell("import os as n", solution="a"), Cell("n")],
     ],
 )
 def test_a_name_borrowed_from_a_solution_is_noticed(cells):

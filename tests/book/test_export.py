@@ -6,6 +6,7 @@ import nbformat
 import pytest
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 
+from exercises import runnable_check
 from export import export
 from markup import MarkupError, read_book
 from plain import plain_notebook
@@ -214,7 +215,9 @@ def test_the_real_book_keeps_its_code_and_loses_its_myst(tmp_path):
         cells = nbformat.read(tmp_path / page.path.name, as_version=4).cells
         code = [c.source for c in cells if c.cell_type == "code"]
         assert [source for source in code if not source.startswith("# Your code")] == [
-            b.text for b in page.blocks if b.kind == "code" and not b.in_solution
+            runnable_check(b.text) if "check" in b.tags else b.text
+            for b in page.blocks
+            if b.kind == "code" and not b.in_solution
         ]
         text = "\n".join(c.source for c in cells if c.cell_type == "markdown")
         assert not re.findall(r":::|\{[\w:]+\}`|\)=\n|\]\(#|\$\$ *\(", text), page.name

@@ -174,6 +174,8 @@ def test_a_clicker_turns_the_projector_after_a_touch_in_the_speaker_view(hall):
 
 def test_a_reloaded_projector_finds_the_speaker_view_again(hall):
     room, preview = turn_to(hall, PLAYER_AND_SWITCH)
+    # reveal.js writes the slide into the address at most once a second.
+    hall.projector.wait_for_url(f"**/talk.html#/{place(hall.projector)}")
     hall.projector.reload()
     before = picture(room)
     preview.get_by_role("switch").click()

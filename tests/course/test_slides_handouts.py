@@ -63,7 +63,8 @@ def test_the_print_view_has_each_slide_whole_on_one_page(browser, source):
 
 def test_every_deck_gets_a_handout():
     assert {deck.stem for deck in handouts.decks(BUILT)} == {f.stem for f in SOURCES}
-    plan = subprocess.check_output(["make", "-n", "course"], cwd=ROOT, text=True)
+    dry_run = ["make", "-n", "--no-print-directory", "course"]
+    plan = subprocess.check_output(dry_run, cwd=ROOT, text=True)
     assert "handouts.py _build/course/slides" in plan.splitlines()[-1]
 
 

@@ -11,7 +11,6 @@ from concurrent.futures import ProcessPoolExecutor
 import numpy as np
 
 import benign_underfitting as bu
-from benchmark_page import page_rows
 from twins import PlainUnderfitting
 
 REPEATS = 5
@@ -156,6 +155,8 @@ def main():
         for name, step in SCALED_STEPS.items()
     }
     checksum_memory = peak_memory(run_checksum)
+    from benchmark_page import page_rows  # Only now: it would add to those peaks.
+
     tables = {f"η = {k}": rows(step, *memory[k]) for k, step in SCALED_STEPS.items()}
     tables["MultiEpoch, n = 1000, K = 16"] = epoch_rows()
     tables["Carousel, n = 1000, K = 16"] = relative_rows(

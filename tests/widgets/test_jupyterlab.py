@@ -164,3 +164,15 @@ def test_another_front_end_gets_an_ordinary_widget(browser, tmp_path):
         expect_live(page)
         command(page, "docmanager:save")
         assert "jupyter.widget-view" in (tmp_path / "widgets.ipynb").read_text("utf-8")
+
+
+def test_draw_shows_each_picture_once_wherever_the_call_stands(browser, tmp_path):
+    cell = """from benign_underfitting import draw
+draw.curves([10, 100], {"falling": [0.3, 0.1]}, log="xy")
+draw.matrix([[0, 1], [1, 1]])"""
+    with jupyterlab(browser, tmp_path, write(tmp_path, cell)) as page:
+        command(page, "notebook:run-all-cells")
+        output = page.locator(".jp-Cell-outputArea")
+        expect(output.locator(".bu-plot")).to_have_count(2, timeout=WAIT)
+        expect(output).to_contain_text("falling")
+        expect(output.locator(".bu-widget, img")).to_have_count(2)

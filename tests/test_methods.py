@@ -11,14 +11,7 @@ import pytest
 
 import benign_underfitting as bu
 from benign_underfitting.methods import AdaGrad, Adam, Clip, Method, Momentum, Noise
-from tests.support.twins import (
-    fed_mirror,
-    fed_nonconvex,
-    fed_underfitting,
-    in_good_event,
-    literal_picks,
-    replay_picks,
-)
+from tests.support.twins import fed, in_good_event, literal_picks, replay_picks
 
 TORCH = json.loads((Path(__file__).parent / "pytorch/reference.json").read_text())
 
@@ -122,15 +115,15 @@ def test_a_rule_is_an_immutable_method(rule):
 
 @each_rule
 @pytest.mark.parametrize(
-    ("twin", "feed", "options"),
+    ("twin", "options"),
     [
-        (bu.literal.Underfitting, fed_underfitting, {"delta": 0.4, "slope": 0.25}),
-        (bu.literal.NonConvex, fed_nonconvex, {"delta": 0.35}),
-        (bu.literal.Mirror, fed_mirror, {"slope": 0.25}),
+        (bu.literal.Underfitting, {"delta": 0.4, "slope": 0.25}),
+        (bu.literal.NonConvex, {"delta": 0.35}),
+        (bu.literal.Mirror, {"slope": 0.25}),
     ],
     ids=["Underfitting", "NonConvex", "Mirror"],
 )
-def test_the_reduced_run_of_a_rule_is_the_literal_one(rule, twin, feed, options):
+def test_the_reduced_run_of_a_rule_is_the_literal_one(rule, twin, options):
     events = set()
     for seed, idle in enumerate([[]] * 6 + [[0, 8], [0, 1, 4, 5], [1, 2, 6], [2]]):
         steps = np.exp(np.random.default_rng(seed).uniform(-3, 1, size=9))
@@ -143,10 +136,7 @@ def test_the_reduced_run_of_a_rule_is_the_literal_one(rule, twin, feed, options)
             [[2, 0], 1, 2, 3, (0, 1, 3), 0, 2, 1, 3] if seed % 2 else np.arange(9) % 4
         )
         problem = twin(4, 2500, eps=1e-30, seed=seed, **options)
-        run = replay_picks(feed, problem, steps, order, rule)
-        np.testing.assert_allclose(run.reduced, run.literal, rtol=0, atol=1e-12)
-        np.testing.assert_allclose(run.reduced_risks, run.literal_risks, atol=1e-9)
-        events |= run.events
+        events |= replay_picks(problem, steps, order, rule)
     assert events >= {"projection", "stray", "repeat"}
 
 
@@ -169,12 +159,10 @@ def test_the_rule_weighs_the_flags_that_break_a_tie():
     ).T
     steps = np.array([1, 1, 12, 4, 1]) / 64
     problem = bu.literal.Underfitting(5, 8, eps=2.0**-40, sample=sample)
-    winners = []
-    for rule in (Momentum(0), Early()):
-        run = replay_picks(fed_underfitting, problem, steps, range(5), rule)
-        np.testing.assert_allclose(run.reduced, run.literal, rtol=0, atol=1e-9)
-        winners.append(literal_picks(problem, run.literal)[-1])
-    assert winners == [0, 1]
+    for winner, rule in enumerate([Momentum(0), Early()]):
+        replay_picks(problem, steps, range(5), rule)
+        path = list(bu.iterates(problem, steps, method=rule))
+        assert literal_picks(problem, path)[-1] == winner
 
 
 @pytest.mark.parametrize(
@@ -386,8 +374,8 @@ def test_plain_sgd_leaves_no_flags_at_a_step_of_0(seed, lam):
     steps[[0, *rng.integers(12, size=3)]] = 0
     small = bu.literal.Underfitting(4, 2500, delta=0.4, eps=1e-30, lam=lam, seed=seed)
     path = np.array(list(bu.iterates(small, steps, order=order)))
-    fed = fed_underfitting(small, small.sample[:, literal_picks(small, path)])
-    looped = list(bu.iterates(fed, steps, order=order))[-1]
-    fast = bu.sgd(fed, steps, order=order, average="last").output
+    twin = fed(small, small.sample[:, literal_picks(small, path)])
+    looped = list(bu.iterates(twin, steps, order=order))[-1]
+    fast = bu.sgd(twin, steps, order=order, average="last").output
     for w in (looped, fast):
-        assert bu.losses(fed, w) == pytest.approx(bu.losses(small, path[-1]), abs=1e-9)
+        assert bu.losses(twin, w) == pytest.approx(bu.losses(small, path[-1]), abs=1e-9)

@@ -6,12 +6,7 @@ import numpy as np
 import pytest
 
 import benign_underfitting as bu
-from tests.support.twins import (
-    fed_underfitting,
-    in_good_event,
-    pick_scenarios,
-    replay_picks,
-)
+from tests.support.twins import in_good_event, pick_scenarios, replay_picks
 
 
 def p_norm(p):
@@ -49,9 +44,7 @@ def test_one_definition_serves_both_tiers(penalty):
         twin = bu.literal.Underfitting(
             4, 1500, delta=0.4, eps=1e-12, penalty=penalty, seed=seed
         )
-        run = replay_picks(fed_underfitting, twin, scenario.step, scenario.order)
-        np.testing.assert_allclose(run.reduced, run.literal, atol=1e-10)
-        np.testing.assert_allclose(run.reduced_risks, run.literal_risks, atol=1e-9)
+        replay_picks(twin, scenario.step, scenario.order)
 
 
 @each_penalty
@@ -79,14 +72,11 @@ def test_the_four_norm_has_its_closed_form():
 @pytest.mark.parametrize(
     ("delta", "error"), [(None, 1e-5), (0.002, 0.01), (0.05, 0.01), (0.9, 0.01)]
 )
-@pytest.mark.parametrize("shape", ["even", "uneven", "one large entry"])
-def test_the_sampled_population_risk_is_near_the_quadrature(delta, error, shape):
-    x = {"even": np.linspace(1, 2, 400), "uneven": 0.9 ** np.arange(400)}.get(shape)
-    w = (
-        np.append(x, -x)
-        if x is not None
-        else np.tile([1, *[1e-4] * 399], 2) * np.repeat([1, -1], 400)
-    )
+@pytest.mark.parametrize(
+    "x", [np.linspace(1, 2, 400), 0.9 ** np.arange(400), np.r_[1, [1e-4] * 399]]
+)
+def test_the_sampled_population_risk_is_near_the_quadrature(delta, error, x):
+    w = np.append(x, -x)
     own, exact = (
         bu.population_risk(
             bu.literal.Underfitting(400, 400, delta=delta, eps=0, penalty=p), w

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 import benign_underfitting as bu
-from tests.support.twins import literal_picks, replay_underfitting, with_columns
+from tests.support.twins import literal_picks, replay_picks, with_columns
 
 # Each case: the columns of the sample, the steps, and the coordinate picked last.
 # The last columns are all ones, so that the literal run has fresh ones to choose.
@@ -26,14 +26,14 @@ def test_the_flags_break_ties(designed, steps, winner):
     n, steps = len(steps), np.array(steps) / 64
     sample = np.array([[*map(int, column)] for column in designed + ["1" * n] * n]).T
     problem = bu.literal.Underfitting(*sample.shape, eps=2.0**-36, sample=sample)
-    replay = replay_underfitting(problem, steps, range(n))
+    replay_picks(problem, steps, range(n))
+    path = list(bu.iterates(problem, steps))
 
-    x, y = np.split(replay.literal[-2], 2)
+    x, y = np.split(path[-2], 2)
     assert np.sum(x + y > np.max(x + y) - 1e-9) > 1
-    picks = literal_picks(problem, replay.literal)
+    picks = literal_picks(problem, path)
     assert picks[-1] == winner
-    np.testing.assert_allclose(replay.reduced, replay.literal, rtol=0, atol=1e-9)
 
     fast = bu.sgd(with_columns(sample[:, picks]), steps, average="last").output
     embedded = np.bincount(picks, fast.y, minlength=problem.d)
-    np.testing.assert_allclose(embedded, replay.literal[-1, problem.d :], atol=1e-9)
+    np.testing.assert_allclose(embedded, path[-1][problem.d :], atol=1e-9)

@@ -111,15 +111,9 @@ def test_the_oracle_is_the_gradient_where_the_loss_is_smooth(instance):
 def test_reduced_equals_literal_on_the_same_columns(instance, scenario):
     events = set()
     for seed in range(12 if instance.random else 1):
-        run = instance.replay(
-            instance.literal(seed=seed), scenario.step, scenario.order
-        )
-        np.testing.assert_allclose(run.reduced, run.literal, rtol=0, atol=1e-10)
-        np.testing.assert_allclose(
-            run.reduced_risks, run.literal_risks, rtol=0, atol=1e-9
-        )
-        events |= run.events
-    assert events >= scenario.events
+        problem = (instance.large or instance.small)(seed=seed)
+        events |= instance.replay(problem, scenario.step, scenario.order)
+    assert events >= set(scenario.events.split())
 
 
 @each([row for row in TWINS if row.random])
@@ -134,7 +128,7 @@ def test_reduced_equals_literal_in_distribution(instance):
         # The risks have atoms, which rounding errors must not split.
         return np.round([(run.empirical_risk, run.population_risk) for run in runs], 6)
 
-    literal = risks(instance.literal, range(600))
+    literal = risks(instance.large, range(600))
     reduced = risks(instance.reduced, range(600, 1200))
     assert len(np.unique(literal[:, 0])) > 10
     assert ks_2samp(literal, reduced, method="asymp").pvalue.min() > 0.001
@@ -164,19 +158,17 @@ def test_population_risk_is_the_mean_over_every_example(make, options, chances):
 
 @each(INSTANCES)
 def test_a_problem_is_immutable(instance):
+    scenario = instance.scenarios[-1]
     for make in filter(None, [instance.small, instance.reduced]):
-        assert_immutable(make(seed=0), instance.scenarios[-1])
-
-
-def assert_immutable(problem, scenario):
-    first = bu.sgd(problem, scenario.step, order=scenario.order)
-    for name in {"dimension", *vars(problem)} & {*dir(problem)}:
-        with pytest.raises(AttributeError, match=name):
-            setattr(problem, name, 1)
-        with pytest.raises(AttributeError, match=name):
-            delattr(problem, name)
-    again = bu.sgd(problem, scenario.step, order=scenario.order)
-    assert (again.empirical_risk, again.gap) == (first.empirical_risk, first.gap)
+        problem = make(seed=0)
+        first = bu.sgd(problem, scenario.step, order=scenario.order)
+        for name in {"dimension", *vars(problem)} & {*dir(problem)}:
+            with pytest.raises(AttributeError, match=name):
+                setattr(problem, name, 1)
+            with pytest.raises(AttributeError, match=name):
+                delattr(problem, name)
+        again = bu.sgd(problem, scenario.step, order=scenario.order)
+        assert (again.empirical_risk, again.gap) == (first.empirical_risk, first.gap)
 
 
 @each([row for row in INSTANCES if row.random])

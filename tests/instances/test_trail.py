@@ -75,10 +75,12 @@ def test_the_literal_loss_is_the_huber_loss_of_the_full_matrices(both):
     for w in around_the_minimiser(literal):
         v = full.placed(literal, w)
         assert bu.losses(literal, w) == pytest.approx(bu.losses(full, v), abs=1e-14)
-        for new in (1, 2):
-            assert full.f(v, new) == pytest.approx(
-                literal.population_risk(w), abs=1e-14
-            )
+        new = [full.f(v, z) for z in (1, 2)]
+        assert new == pytest.approx([literal.population_risk(w)] * 2, abs=1e-14)
+        slopes = [literal.minimiser + literal.subgradient(w, i) for i in range(3)]
+        expected = [full.subgradient(v, i) for i in range(3)]
+        placed = [full.placed(literal, g) for g in slopes]
+        np.testing.assert_allclose(placed, expected, atol=1e-13)
 
 
 @pytest.mark.parametrize("method", [None, bu.methods.Momentum(0.9)])
@@ -93,16 +95,6 @@ def test_the_literal_run_is_that_of_the_full_matrices(both, method):
         [full.placed(literal, w) for w in ours], theirs, atol=1e-13
     )
     assert np.linalg.norm(theirs, axis=1).max() == pytest.approx(1)
-
-
-def test_the_gradient_is_that_of_finite_differences(both):
-    _, problem = both
-    nudges = 1e-6 * np.eye(problem.dimension)
-    for w, i in itertools.product(around_the_minimiser(problem), range(problem.n)):
-        rises = np.array(
-            [problem.loss(w + h, i) - problem.loss(w - h, i) for h in nudges]
-        )
-        np.testing.assert_allclose(problem.subgradient(w, i), rises / 2e-6, atol=1e-8)
 
 
 def test_the_curvature_at_the_minimiser_is_exactly_the_smoothness(both):
@@ -121,13 +113,7 @@ def test_the_tiers_agree_for_random_steps_orders_and_weights():
         steps = k / beta * np.exp(rng.uniform(-2, 2, len(order)))
         steps[rng.permutation(len(order))[1:2]] = 0
         reduced, literal = (t.Trail(n, beta, threshold=k) for t in (bu, bu.literal))
-
-        run = replay_path(literal, steps, order)
-        np.testing.assert_allclose(run.reduced, run.literal, rtol=0, atol=1e-13)
-        np.testing.assert_allclose(
-            run.reduced_risks, run.literal_risks, rtol=0, atol=1e-13
-        )
-        events |= run.events
+        events |= replay_path(literal, steps, order)
 
         weights = rng.dirichlet(np.ones(len(order) + 1))
         w, v = (
@@ -203,44 +189,3 @@ def test_the_reduced_tier_refuses_what_only_the_literal_one_runs(name, options):
     with pytest.raises(ValueError, match=f"^{name} .*literal"):
         bu.sgd(bu.Trail(3, 8), 0.5, **options)
     assert bu.sgd(bu.literal.Trail(3, 8), 0.5, **options).empirical_risk > 0
-
-
-@pytest.mark.parametrize("tier", [bu, bu.literal])
-@pytest.mark.parametrize(
-    ("name", "value", "error"),
-    [
-        ("n", 0, ValueError),
-        ("n", 2.0, TypeError),
-        ("smoothness", 1.99, ValueError),
-        ("smoothness", np.inf, ValueError),
-        ("smoothness", "8", TypeError),
-        ("threshold", 1.99, ValueError),
-        ("threshold", np.nan, ValueError),
-    ],
-)
-def test_a_bad_argument_is_named(tier, name, value, error):
-    with pytest.raises(error, match=f"^{name} "):
-        tier.Trail(**{"n": 3, "smoothness": 8, name: value})
-
-
-@pytest.mark.parametrize("step", [1e-101, 1e100])
-def test_the_reduced_tier_refuses_a_step_that_floats_cannot_follow(step):
-    with pytest.raises(ValueError, match=r"^step "):
-        bu.sgd(bu.Trail(3, 8), step)
-
-
-def test_the_literal_tier_refuses_too_many_sets():
-    with pytest.raises(ValueError, match=r"^n .*14"):
-        bu.literal.Trail(15, 8)
-
-
-def test_a_point_is_read_only_and_belongs_to_its_problem():
-    w = bu.sgd(bu.Trail(3, 8), 0.5).output
-    assert bu.Trail(3, 8).loss(w, 0) > 0
-    for part in (w.head, w.trail, w.kept, w.handed, w.examples):
-        assert not part.flags.writeable
-    for other in (bu.Trail(4, 8), bu.Trail(3, 9), bu.Trail(3, 8, threshold=3)):
-        with pytest.raises(ValueError, match="another Trail"):
-            bu.losses(other, w)
-    with pytest.raises(TypeError, match="literal"):
-        bu.population_risk(bu.Trail(3, 8), np.zeros(7))

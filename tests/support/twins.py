@@ -1,6 +1,7 @@
 """The table of instances that tests/instances/test_tiers.py verifies.
 
-Give a new instance a row in ``INSTANCES``, and a ``replay`` if it has two tiers.
+Give a new instance a row in ``INSTANCES``, and a ``replay`` if it has two tiers. That
+runs both, asserts that every iterate and its risks agree, and says what happened.
 """
 
 from collections.abc import Callable
@@ -8,20 +9,10 @@ from dataclasses import dataclass
 from functools import partial
 
 import numpy as np
+from numpy.testing import assert_allclose
 
 import benign_underfitting as bu
 from benign_underfitting._instances.shared.columns import Columns
-
-
-@dataclass(frozen=True)
-class Replay:
-    """One run in both tiers, a row an iterate, in the literal tier's coordinates."""
-
-    literal: np.ndarray
-    reduced: np.ndarray
-    literal_risks: np.ndarray
-    reduced_risks: np.ndarray
-    events: set[str]
 
 
 @dataclass(frozen=True)
@@ -31,7 +22,7 @@ class Scenario:
     name: str
     step: object
     order: object
-    events: frozenset[str]
+    events: str = ""
 
 
 @dataclass(frozen=True)
@@ -39,12 +30,12 @@ class Instance:
     name: str
     small: Callable  # seed -> a literal problem of a few coordinates
     lipschitz: Callable  # that problem -> its Lipschitz constant on the unit ball
-    convex: bool
     scenarios: tuple[Scenario, ...]  # The last is also compared in distribution.
     # An instance with no reduced tier leaves out the next three.
-    literal: Callable | None = None  # seed -> one large enough to follow the limit
     reduced: Callable | None = None  # seed -> the same distribution in the limit
-    replay: Callable | None = None  # (literal problem, step, order) -> Replay
+    replay: Callable | None = None  # (literal problem, step, order) -> the events
+    large: Callable | None = None  # seed -> one that follows the limit, if small cannot
+    convex: bool = True
     random: bool = True  # Otherwise the problem is fixed, and ignores the seed.
     smoothness: float | None = None  # The gradient's Lipschitz constant, if it has one.
 
@@ -70,9 +61,19 @@ def in_good_event(w):
     return not np.tril(w.columns).any()
 
 
-def risks(problem, points):
-    both = (bu.empirical_risk, bu.population_risk)
-    return np.array([[risk(problem, w) for risk in both] for w in points])
+def both_runs(problem, twin, step, order):
+    literal, reduced = (bu.iterates(p, step, order=order) for p in (problem, twin))
+    return np.array(list(literal)), list(reduced)
+
+
+def assert_same_risks(problem, path, twin, points, atol, left_out=0):
+    for risk in (bu.empirical_risk, bu.population_risk):
+        expected = np.array([risk(problem, w) for w in path]) - left_out
+        assert_allclose([risk(twin, w) for w in points], expected, rtol=0, atol=atol)
+
+
+def those_true(happened):
+    return {event for event, occurred in happened.items() if occurred}
 
 
 def events_of(path, order):
@@ -88,7 +89,7 @@ def events_of(path, order):
         "repeat": (pushed_back & ~first_visit).any(),
         "re-pick": not fresh.all(),
     }
-    return {event for event, occurred in happened.items() if occurred}
+    return those_true(happened)
 
 
 def literal_picks(problem, path):
@@ -96,16 +97,13 @@ def literal_picks(problem, path):
     return [int(np.argmax(w[:d] + w[d : 2 * d])) for w in path[:-1]]
 
 
-def fed_underfitting(problem, columns):
-    options = {name: getattr(problem, name) for name in ("delta", "lam", "slope")}
-    return with_columns(columns, penalty=problem._penalty, **options)
-
-
-def fed_mirror(problem, columns):
-    return with_columns(columns, bu.Mirror, slope=problem.slope)
-
-
-def fed_nonconvex(problem, columns):
+def fed(problem, columns):
+    """The reduced tier of a literal instance with flags, on these columns."""
+    if isinstance(problem, bu.literal.Mirror):
+        return with_columns(columns, bu.Mirror, slope=problem.slope)
+    if isinstance(problem, bu.literal.Underfitting):
+        options = {name: getattr(problem, name) for name in ("delta", "lam", "slope")}
+        return with_columns(columns, penalty=problem._penalty, **options)
     coins = np.flatnonzero(columns.T)
 
     class Fed(bu.NonConvex):
@@ -115,77 +113,59 @@ def fed_nonconvex(problem, columns):
     return Fed(problem.n, delta=problem.delta)
 
 
-def replay_picks(feed, problem, step, order, method=None):
-    """Run the literal twin, then the reduced tier on the columns that it picked."""
+def replay_picks(problem, step, order, method=None):
+    """Run the literal tier, then the reduced one on the columns that it picked."""
     path = np.array(list(bu.iterates(problem, step, order=order, method=method)))
     picks = literal_picks(problem, path)
     coordinates, slots = np.unique(picks, return_index=True)
     columns = np.zeros((problem.n, len(picks)), int)
     columns[:, slots] = problem.sample[:, coordinates]
-    twin = feed(problem, columns)
+    twin = fed(problem, columns)
     points = list(bu.iterates(twin, step, order=order, method=method))
-    embedded = np.zeros_like(path)
-    for row, w in zip(embedded, points, strict=True):
-        np.add.at(row, picks, w.x)
-        np.add.at(row[problem.d :], picks, w.y)
-        row[2 * problem.d :] = w.u
-    return Replay(
-        path,
-        embedded,
-        risks(problem, path),
-        risks(twin, points),
-        events_of(points, order),
-    )
-
-
-replay_underfitting = partial(replay_picks, fed_underfitting)
+    for row, w in zip(path, points, strict=True):
+        x, y = (np.bincount(picks, block, problem.d) for block in (w.x, w.y))
+        placed = np.r_[x, y, w.u][: problem.dimension]
+        # The limit leaves out the flags.
+        assert_allclose(placed, row, rtol=0, atol=1e-12 + 50 * problem.eps)
+    assert_same_risks(problem, path, twin, points, atol=1e-9)
+    return events_of(points, order)
 
 
 def replay_states(problem, step, order):
-    """Run both tiers of MultiEpoch, and place each slot on the state it stands for."""
+    """MultiEpoch. Each slot is placed on the state that it stands for."""
     twin = bu.MultiEpoch(problem.n, problem.epochs, step, shared=problem.shared)
-    path = np.array(list(bu.iterates(problem, step, order=order)))
-    points = list(bu.iterates(twin, step, order=order))
+    path, points = both_runs(problem, twin, step, order)
     counts = [np.bincount(order[:t], minlength=problem.n) for t in range(len(order))]
     states = [(problem.states == c).all(axis=1).argmax() for c in counts]
     owners = problem._owner[states][: len(points[0].x)]
-    embedded = np.zeros_like(path)
-    for row, w in zip(embedded, points, strict=True):
-        np.add.at(row, owners, w.x)
-        row[-problem.n - 2 :] = *w.y, w.v, w.u
-
+    for row, w in zip(path, points, strict=True):
+        placed = np.r_[np.zeros(len(row) - problem.n - 2), w.y, w.v, w.u]
+        np.add.at(placed, owners, w.x)
+        assert_allclose(placed, row, rtol=1e-12, atol=1e-12 * step)
     # The reduced risks leave out the maximum, and promise that it is small.
-    x, y, _ = np.split(path, [-problem.n - 2, -2], axis=1)
-    maxima = np.array([problem._scores(*pair).max() for pair in zip(x, y, strict=True)])
+    maxima = np.array([problem._scores(*problem._split(w)[:2]).max() for w in path])
     assert np.abs(maxima).max() <= step / (problem.n * problem.epochs) ** 2 / 8
-
-    charged = [
-        np.linalg.norm(w.columns[j] * w.x) for j, w in zip(order, points, strict=False)
-    ]
+    assert_same_risks(problem, path, twin, points, atol=1e-12, left_out=maxima)
+    met = zip(order, points, strict=False)
+    charged = [np.linalg.norm(w.columns[j] * w.x) / step for j, w in met]
     happened = {
-        "quadratic": any(1e-9 < r / step < 1 - 1e-9 for r in charged),
-        "linear": max(charged) > step * (1 + 1e-9),
+        "quadratic": any(1e-9 < r < 1 - 1e-9 for r in charged),
+        "linear": max(charged) > 1 + 1e-9,
         "lapping": any(np.ptp(c) > 1 for c in counts),
     }
-    return Replay(
-        path,
-        embedded,
-        risks(problem, path) - maxima[:, None],
-        risks(twin, points),
-        {event for event, occurred in happened.items() if occurred},
-    )
+    return those_true(happened)
 
 
 def replay_seats(problem, step, order):
-    """Run both tiers of Carousel, and place the matrix on the first permutation."""
+    """Carousel. The matrix is placed on the first permutation."""
     twin, n = bu.Carousel(problem.n, problem.epochs, step), problem.n
-    path = np.array(list(bu.iterates(problem, step, order=order)))
-    points = list(bu.iterates(twin, step, order=order))
+    path, points = both_runs(problem, twin, step, order)
     first = (problem.permutations == order[:n]).all(axis=1).argmax()
-    embedded = np.zeros_like(path)
-    for row, w in zip(embedded, points, strict=True):
-        x, y, r, u = problem._split(row)
+    for row, w in zip(path, points, strict=True):
+        x, y, r, u = problem._split(placed := np.zeros_like(row))
         x[first], y[range(n), order[:n]], r[:], u[:] = w.x, w.y, w.r, w.u
+        assert_allclose(placed, row, rtol=0, atol=1e-13)
+    assert_same_risks(problem, path, twin, points, atol=1e-13)
     met = [(w.x, w.seats[j]) for j, w in zip(order, points, strict=False)]
     far = [np.linalg.norm(twin._off_mirror(x, s)) / step for x, s in met]
     happened = {
@@ -193,13 +173,7 @@ def replay_seats(problem, step, order):
         "linear": max(far) > 0.5 + 1e-9,
         "re-pick": any((x @ twin._directions[s]).max() > 1e-9 for x, s in met),
     }
-    return Replay(
-        path,
-        embedded,
-        risks(problem, path),
-        risks(twin, points),
-        {event for event, occurred in happened.items() if occurred},
-    )
+    return those_true(happened)
 
 
 def on_sets(problem, w):
@@ -216,10 +190,11 @@ def on_sets(problem, w):
 
 
 def replay_path(problem, step, order):
-    """Run both tiers of Trail, and spread each direction over its sets."""
+    """Trail. Each direction is spread over its sets."""
     twin = bu.Trail(problem.n, problem.smoothness, threshold=problem.threshold)
-    path = np.array(list(bu.iterates(problem, step, order=order)))
-    points = list(bu.iterates(twin, step, order=order))
+    path, points = both_runs(problem, twin, step, order)
+    assert_allclose([on_sets(problem, w) for w in points], path, rtol=0, atol=1e-13)
+    assert_same_risks(problem, path, twin, points, atol=1e-13)
     heads = np.array([w.head_norm for w in points[:-1]]) / points[0].head_norm
     happened = {
         "quadratic": heads.min() < 1 - 1e-9,
@@ -227,35 +202,21 @@ def replay_path(problem, step, order):
         "overshoot": points[-1].kept.min() < -1e-9,
         "projection": any(abs(w.norm - 1) < 1e-12 for w in points),
     }
-    return Replay(
-        path,
-        np.array([on_sets(problem, w) for w in points]),
-        risks(problem, path),
-        risks(twin, points),
-        {event for event, occurred in happened.items() if occurred},
-    )
-
-
-def scenario(name, step, order, events=""):
-    return Scenario(name, step, order, frozenset(events.split()))
+    return those_true(happened)
 
 
 def pick_scenarios():
     everything = "projection stray repeat re-pick"
     schedule = np.random.default_rng(0).uniform(0.02, 1.2, size=12)
+    batches = [1, [0, 2], (3, 3, 1), [2], range(4), 0]
     return (
-        scenario("small steps", 0.1, range(4), "stray"),
-        scenario("large steps", 1.3, range(4), "projection stray"),
-        scenario("replacement", 0.9, bu.with_replacement(4, 12, seed=0), "repeat"),
-        scenario("schedule", schedule, bu.multi_shuffle(4, 3, seed=0), everything),
-        scenario("full batch", 0.3, [range(4)] * 6),
-        scenario(
-            "batches",
-            schedule[:6],
-            [1, [0, 2], (3, 3, 1), [2], range(4), 0],
-            "stray repeat",
-        ),
-        scenario("mixed", [0.1, 0.2, 1.1, 0.5, 0.9], [2, 0, 1, 2, 3], everything),
+        Scenario("small steps", 0.1, range(4), "stray"),
+        Scenario("large steps", 1.3, range(4), "projection stray"),
+        Scenario("replacement", 0.9, bu.with_replacement(4, 12, seed=0), "repeat"),
+        Scenario("schedule", schedule, bu.multi_shuffle(4, 3, seed=0), everything),
+        Scenario("full batch", 0.3, [range(4)] * 6),
+        Scenario("batches", schedule[:6], batches, "stray repeat"),
+        Scenario("mixed", [0.1, 0.2, 1.1, 0.5, 0.9], [2, 0, 1, 2, 3], everything),
     )
 
 
@@ -265,10 +226,9 @@ def underfitting(name, lam=0.0, slope=0.0):
         name,
         small=partial(bu.literal.Underfitting, 4, 5, **options),
         lipschitz=lambda p: np.hypot(1 + p.eps * p.d**0.5 + 2**0.5, slope) + lam,
-        convex=True,
-        literal=partial(bu.literal.Underfitting, 4, 1500, eps=1e-12, **options),
+        large=partial(bu.literal.Underfitting, 4, 1500, eps=1e-12, **options),
         reduced=partial(bu.Underfitting, 4, **options),
-        replay=replay_underfitting,
+        replay=replay_picks,
         scenarios=pick_scenarios(),
     )
 
@@ -278,25 +238,24 @@ def mirror(name, slope):
         name,
         small=partial(bu.literal.Mirror, 4, 5, slope=slope),
         lipschitz=lambda p: np.hypot(1 + p.eps * p.d**0.5 + 2**0.5, slope),
-        convex=True,
-        literal=partial(bu.literal.Mirror, 4, 600, eps=1e-12, slope=slope),
+        large=partial(bu.literal.Mirror, 4, 600, eps=1e-12, slope=slope),
         reduced=partial(bu.Mirror, 4, slope=slope),
-        replay=partial(replay_picks, fed_mirror),
+        replay=replay_picks,
         scenarios=pick_scenarios(),
     )
 
 
 def nonconvex(name):
     # At η = 1 a stray +1 reflects x, so that its coordinate ties with the fresh ones.
-    ties = scenario("ties", [0.1, 1.0, 0.2, 1.0, 0.3], [0, 1, 2, 3, 0], "stray")
+    ties = Scenario("ties", [0.1, 1.0, 0.2, 1.0, 0.3], [0, 1, 2, 3, 0], "stray")
     return Instance(
         name,
         small=partial(bu.literal.NonConvex, 4, 5, delta=0.35),
         lipschitz=lambda p: 2 + p.eps * p.d**0.5 + 2**0.5,
         convex=False,
-        literal=partial(bu.literal.NonConvex, 4, 2500, delta=0.35, eps=1e-12),
+        large=partial(bu.literal.NonConvex, 4, 2500, delta=0.35, eps=1e-12),
         reduced=partial(bu.NonConvex, 4, delta=0.35),
-        replay=partial(replay_picks, fed_nonconvex),
+        replay=replay_picks,
         scenarios=(ties, *pick_scenarios()),
     )
 
@@ -311,12 +270,10 @@ def multi_epoch(name, n, epochs, draw, events, shared=False, any_order=False):
         name,
         small=lambda seed: literal(),
         lipschitz=lambda p: np.linalg.norm([2, 2 / (n * epochs), 2, 1]),  # x, y, v, u
-        convex=True,
-        literal=lambda seed: literal(),
         reduced=lambda seed: bu.MultiEpoch(n, epochs, step, shared=shared),
         replay=replay_states,
         scenarios=tuple(
-            scenario(f"order {seed}", step, draw(n, length, seed=seed), events)
+            Scenario(f"order {seed}", step, draw(n, length, seed=seed), events)
             for seed in range(3)
         ),
         random=False,
@@ -331,36 +288,31 @@ def carousel(name, n, epochs):
         name,
         small=lambda seed: bu.literal.Carousel(n, epochs, step),
         lipschitz=lambda p: 3,
-        convex=True,
-        literal=lambda seed: bu.literal.Carousel(n, epochs, step),
         reduced=lambda seed: bu.Carousel(n, epochs, step),
         replay=replay_seats,
         scenarios=(
-            scenario("one shuffle", step, once, "quadratic"),
-            scenario("reshuffled", step, bu.multi_shuffle(n, epochs, seed=0), "linear"),
-            scenario("a permutation, then draws", step, draws, "linear re-pick"),
+            Scenario("one shuffle", step, once, "quadratic"),
+            Scenario("reshuffled", step, bu.multi_shuffle(n, epochs, seed=0), "linear"),
+            Scenario("a permutation, then draws", step, draws, "linear re-pick"),
         ),
         random=False,
     )
 
 
 def trail(name, smoothness, threshold):
-    literal = partial(bu.literal.Trail, 4, smoothness, threshold=threshold)
     edge = threshold / smoothness
     everything = "quadratic linear overshoot projection"
     return Instance(
         name,
-        small=lambda seed: literal(),
+        small=lambda seed: bu.literal.Trail(4, smoothness, threshold=threshold),
         lipschitz=lambda p: 1 + 1e-12,  # It is attained, so rounding can pass it.
-        convex=True,
-        literal=lambda seed: literal(),
         reduced=lambda seed: bu.Trail(4, smoothness, threshold=threshold),
         replay=replay_path,
         scenarios=(
-            scenario("below the threshold", 0.6 * edge, range(4), "quadratic"),
-            scenario("at the threshold", edge, [2, 0, 3]),
-            scenario("above it", 2 * edge, range(4), "linear overshoot"),
-            scenario("schedule", [edge / 2, 0, 3, edge], [3, 1, 0, 2], everything),
+            Scenario("below the threshold", 0.6 * edge, range(4), "quadratic"),
+            Scenario("at the threshold", edge, [2, 0, 3]),
+            Scenario("above it", 2 * edge, range(4), "linear overshoot"),
+            Scenario("schedule", [edge / 2, 0, 3, edge], [3, 1, 0, 2], everything),
         ),
         random=False,
         smoothness=smoothness,
@@ -374,7 +326,6 @@ INSTANCES = (
         "Underfitting, with flags too large for a limit",
         small=partial(bu.literal.Underfitting, 4, 5, delta=0.4, eps=0.5),
         lipschitz=lambda p: 1 + p.eps * p.d**0.5 + 2**0.5,
-        convex=True,
         scenarios=pick_scenarios(),
     ),
     nonconvex("NonConvex"),
@@ -392,7 +343,6 @@ INSTANCES = (
         "Checksum",  # test_checksum.py ties it to the decoding oracle.
         small=partial(bu.literal.Checksum, 4, prime=5),
         lipschitz=lambda p: 3,
-        convex=True,
         scenarios=pick_scenarios(),
     ),
 )

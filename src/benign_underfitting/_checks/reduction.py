@@ -7,7 +7,7 @@ import numpy as np
 
 from .._core import guards, validation
 from .._core.method import Method
-from .._core.norms import project_to_ball
+from .._core.norms import OnBall
 from .._core.sgd import iterates, sgd
 from .._core.validation import Indices, Seed, Vector
 from .._instances.shared.penalty import PenaltyFunction, evaluate, flaws
@@ -98,7 +98,7 @@ def _counterexamples(
                 raise
 
 
-class _PenaltyAlone:
+class _PenaltyAlone(OnBall):
     n, dimension = 1, 5
 
     def __init__(self, penalty: PenaltyFunction) -> None:
@@ -109,9 +109,6 @@ class _PenaltyAlone:
 
     def subgradient(self, w: Vector, i: int) -> Vector:
         return evaluate(self.penalty, w)[1]
-
-    def project(self, w: Vector) -> Vector:
-        return project_to_ball(w)
 
 
 class _Fed(Underfitting):

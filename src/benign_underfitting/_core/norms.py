@@ -47,6 +47,14 @@ def project_to_ball(w: Vector) -> Vector:
     return w / max(1.0, norm(w))
 
 
+class OnBall:
+    """A problem whose domain is the unit ball."""
+
+    def project(self, w: Vector) -> Vector:
+        """The nearest point of the unit ball."""
+        return project_to_ball(np.asarray(w, dtype=float))
+
+
 def expected_masked_norm(x: Vector, delta: float) -> float:
     """E‖z ⊙ x‖ for independent z_i ~ Bernoulli(δ), to a relative error of 1e-9.
 

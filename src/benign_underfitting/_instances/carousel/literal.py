@@ -1,19 +1,18 @@
 """The carousel, with a matrix for every permutation."""
 
 import itertools
-import math
 
 import numpy as np
 
 from ..._core import validation
-from ..._core.norms import project_to_ball
+from ..._core.norms import OnBall
 from ..._core.validation import Vector
 from .terms import CarouselTerms, first_maximum
 
 MAX_N = 8
 
 
-class Carousel(CarouselTerms):
+class Carousel(CarouselTerms, OnBall):
     r"""The carousel's losses, with the maximum taken over all :math:`n!` permutations.
 
     The formula and the arguments are those of :class:`benign_underfitting.Carousel`,
@@ -29,8 +28,6 @@ class Carousel(CarouselTerms):
     >>> problem.permutations[moved].tolist()
     [[2, 0, 3, 1]]
     """
-
-    _risk_calls_loss = True
 
     def __init__(self, n: int, epochs: int, step: float) -> None:
         if validation.count("n", n) > MAX_N:
@@ -67,14 +64,6 @@ class Carousel(CarouselTerms):
             g_y[range(self.n), self.permutations[best]] -= self._gamma
         g_u[0] = self._slow_gradient(u[0])
         return g
-
-    def project(self, w: Vector) -> Vector:
-        """The nearest point of the unit ball."""
-        return project_to_ball(np.asarray(w, dtype=float))
-
-    def population_risk(self, w: Vector) -> float:
-        """A finite sum is its own population, so this is the empirical risk."""
-        return math.fsum(self.loss(w, j) for j in range(self.n)) / self.n
 
     def _scores(self, x: Vector, y: Vector, j: int) -> Vector:
         """What the carousel's maximum compares, for each permutation."""

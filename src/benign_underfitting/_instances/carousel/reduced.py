@@ -11,8 +11,9 @@ from ..._core import progress
 from ..._core.batches import Batches
 from ..._core.instance import Reducible
 from ..._core.method import Method
-from ..._core.norms import project_to_ball
+from ..._core.norms import OnBall
 from ..._core.validation import Indices, Vector
+from ..shared.point import own_point
 from .terms import CarouselTerms, first_maximum
 
 
@@ -84,26 +85,13 @@ class Carousel(CarouselTerms, Reducible):
         """
         return {"carousel": float(self._by_seat(w).mean()), "slow": self._slow(w.u)}
 
-    def population_risk(self, w: Any) -> float:
-        """A finite sum is its own population, so this is the empirical risk."""
-        return float(self._losses(w).mean())
-
     def _losses(self, w: Any) -> Vector:
         losses: Vector = self._by_seat(w)[w.seats] + self._slow(w.u)
         return losses
 
     def _by_seat(self, w: Any) -> Vector:
         """The carousel term at each seat. Other permutations score below 0."""
-        if not isinstance(w, CarouselPoint):
-            raise TypeError(
-                "w must be an iterate or output of a run on this problem, got "
-                f"{type(w).__name__}; for your own points, use literal.Carousel"
-            )
-        if w._sample != self._sample:
-            raise ValueError(
-                "w comes from a run on another Carousel; n, epochs and step must be "
-                "the same"
-            )
+        w = own_point(w, CarouselPoint, self._sample)
         size = 1 + 10**4 // self.rows  # So many seats at a time stay in the cache.
         starts = range(0, self.n, size)
         work = (self._h(w.x, slice(s, s + size)) for s in starts)
@@ -115,13 +103,7 @@ class Carousel(CarouselTerms, Reducible):
     def _reduce(
         self, steps: Vector, batches: Batches, method: Method | None
     ) -> "SeatReduction":
-        if not batches.one_at_a_time:
-            raise ValueError(
-                "order must use one example a step, because this instance gives each "
-                "step one seat; literal.Carousel takes mini-batches"
-            )
-        order = batches.examples
-        self._require_own_run(steps, order)
+        order = self._own_order(steps, batches)
         first = order[: self.n]
         if np.bincount(first).max() > 1:
             raise ValueError(
@@ -159,7 +141,7 @@ class CarouselPoint:
 
 
 @dataclass(frozen=True)
-class SeatReduction:
+class SeatReduction(OnBall):
     """The problem along one order: w = (X, y, r, u), with X and y those of π alone."""
 
     problem: Carousel
@@ -182,9 +164,6 @@ class SeatReduction:
             g_r[free] = g_y[free] = 1
         g[-1] = problem._slow_gradient(w[-1])
         return g
-
-    def project(self, w: Vector) -> Vector:
-        return project_to_ball(w)
 
     def point(self, w: Vector) -> CarouselPoint:
         w.flags.writeable = False

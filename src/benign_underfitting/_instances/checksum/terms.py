@@ -7,7 +7,7 @@ from numpy.typing import ArrayLike
 
 from ..._core import validation
 from ..._core.instance import Instance
-from ..._core.norms import project_to_ball
+from ..._core.norms import OnBall
 from ..._core.validation import Indices, Seed, Vector
 from ..shared.code import first_prime_from, good_frequencies, symbol_vectors
 
@@ -24,7 +24,7 @@ def default_prime(n: int) -> int:
     return first_prime_from(4 * n**2)
 
 
-class ChecksumTerms(Instance):
+class ChecksumTerms(Instance, OnBall):
     _takes_a_method = False
 
     def __init__(
@@ -38,10 +38,6 @@ class ChecksumTerms(Instance):
         self._priority = self._beta * np.arange(n, 0, -1)  # β(n + 1 − t)
         self._frequencies = good_frequencies(prime)
         self.dimension = n * (2 * len(self._frequencies) + 1)
-
-    def project(self, w: Vector) -> Vector:
-        """The nearest point of the unit ball."""
-        return project_to_ball(np.asarray(w, dtype=float))
 
     def _example(self, i: int) -> int:
         return int(self.sample[validation.example(i, self.n)])

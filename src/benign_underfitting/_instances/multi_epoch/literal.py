@@ -6,14 +6,14 @@ import math
 import numpy as np
 
 from ..._core import validation
-from ..._core.norms import norm, project_to_ball
+from ..._core.norms import OnBall, norm
 from ..._core.validation import Indices, Vector
 from .terms import MultiEpochTerms
 
 MAX_ENTRIES = 2 * 10**7
 
 
-class MultiEpoch(MultiEpochTerms):
+class MultiEpoch(MultiEpochTerms, OnBall):
     r"""Theorem 5's losses, with the maximum taken over a table of all the states.
 
     The formula and the first four arguments are those of
@@ -33,8 +33,6 @@ class MultiEpoch(MultiEpochTerms):
     >>> problem.states[w[: len(problem.states)] < 0].tolist()
     [[0, 0, 0, 0], [0, 0, 1, 0], [1, 0, 1, 0]]
     """
-
-    _risk_calls_loss = True
 
     def __init__(
         self,
@@ -86,14 +84,6 @@ class MultiEpoch(MultiEpochTerms):
             g_x[self._owner[best]] += 1
         g_y = self._state_gradient(self.states[best].astype(float), j)
         return np.concatenate([g_x, g_y, self._scalar_gradient(v, u)])
-
-    def project(self, w: Vector) -> Vector:
-        """The nearest point of the unit ball."""
-        return project_to_ball(np.asarray(w, dtype=float))
-
-    def population_risk(self, w: Vector) -> float:
-        """A finite sum is its own population, so this is the empirical risk."""
-        return math.fsum(self.loss(w, j) for j in range(self.n)) / self.n
 
     def _scores(self, x: Vector, y: Vector) -> Vector:
         """What the maximum compares: x_c + γ(2⟨c, y⟩/(εη) − ‖c‖²), for each state c."""

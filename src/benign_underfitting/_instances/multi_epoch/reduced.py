@@ -9,7 +9,7 @@ import numpy as np
 from ..._core.batches import Batches
 from ..._core.instance import Reducible
 from ..._core.method import Method
-from ..._core.norms import project_to_ball
+from ..._core.norms import OnBall
 from ..._core.validation import Indices, Vector
 from ..shared.point import Point, own_point
 from ..shared.states import States
@@ -58,7 +58,7 @@ class MultiEpoch(MultiEpochTerms, Reducible):
         self, n: int, epochs: int, step: float, *, shared: bool = False
     ) -> None:
         super().__init__(n, epochs, step, shared)
-        self._sample = (self.n, self.epochs, self.step, self.shared, "MultiEpoch")
+        self._sample = (self.n, self.epochs, self.step, self.shared)
 
     def __repr__(self) -> str:
         return self._described(type(self).__name__, "n", "epochs", "step", "shared")
@@ -88,22 +88,18 @@ class MultiEpoch(MultiEpochTerms, Reducible):
         >>> round(problem.terms(run.output)["jitter"], 6)
         0.02
         """
-        w = own_point(w, self._sample)
+        w = own_point(w, EpochPoint, self._sample)
         return {
             "penalty": float(self._penalties(w).mean()),
             "counts": -self._eps * float(w.y.mean()),
             **self._scalar_terms(w.v, w.u),
         }
 
-    def population_risk(self, w: Any) -> float:
-        """A finite sum is its own population, so this is the empirical risk."""
-        return float(self._losses(w).mean())
-
     def _penalties(self, w: Point) -> Vector:
         return self._huber(np.sqrt(w._columns.times(w.x**2)))
 
     def _losses(self, w: Any) -> Vector:
-        w = own_point(w, self._sample)
+        w = own_point(w, EpochPoint, self._sample)
         scalars = sum(self._scalar_terms(w.v, w.u).values())
         losses: Vector = self._penalties(w) - self._eps * w.y + scalars
         return losses
@@ -111,13 +107,7 @@ class MultiEpoch(MultiEpochTerms, Reducible):
     def _reduce(
         self, steps: Vector, batches: Batches, method: Method | None
     ) -> "StateReduction":
-        if not batches.one_at_a_time:
-            raise ValueError(
-                "order must use one example a step, because this instance counts whole "
-                "visits; literal.MultiEpoch takes mini-batches"
-            )
-        order = batches.examples
-        self._require_own_run(steps, order)
+        order = self._own_order(steps, batches)
         if not self.shared:
             return StateReduction(self, order, States(self.n, order))
         first = order[: self.n]
@@ -146,7 +136,7 @@ class EpochPoint(Point):
 
 
 @dataclass(frozen=True)
-class StateReduction:
+class StateReduction(OnBall):
     """The problem along one order: w = (x, y, v, u), with x on the visited states."""
 
     problem: MultiEpoch
@@ -168,9 +158,6 @@ class StateReduction:
             g_x[t % problem.n] += 1
         g_y = problem._state_gradient(counts, j)
         return np.concatenate([g_x, g_y, problem._scalar_gradient(w[-2], w[-1])])
-
-    def project(self, w: Vector) -> Vector:
-        return project_to_ball(w)
 
     def point(self, w: Vector) -> EpochPoint:
         return EpochPoint(w, self.states, self.problem._sample)

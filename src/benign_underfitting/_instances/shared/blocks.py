@@ -7,12 +7,12 @@ from numpy.typing import NDArray
 
 from ..._core import validation
 from ..._core.instance import Instance
-from ..._core.norms import project_to_ball, side
+from ..._core.norms import OnBall, side
 from ..._core.validation import Seed, Vector
 from .sample import checked_shape, data_matrix
 
 
-class TwoBlocks(Instance):
+class TwoBlocks(Instance, OnBall):
     """w = (x, y, u), and the terms that are the same for every example:
 
     max_i (x_i + y_i) + slope·|u − 1/2| + (λ/2)‖w‖².
@@ -40,10 +40,6 @@ class TwoBlocks(Instance):
         self.sample = data_matrix((self.n, self.d), values, chances, sample, seed)
         self._seed = seed if sample is None else None
         self._sample = None if sample is None else "given"
-
-    def project(self, w: Vector) -> Vector:
-        """The nearest point of the unit ball."""
-        return project_to_ball(np.asarray(w, dtype=float))
 
     def _example(self, i: int) -> Vector:
         z: Vector = self.sample[validation.example(i, self.n)].astype(float)

@@ -1,7 +1,7 @@
 """The opaque points of a reduced run."""
 
 from collections.abc import Hashable
-from typing import NoReturn, Protocol
+from typing import NoReturn, Protocol, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -80,16 +80,19 @@ class Point:
     __mul__ = __rmul__ = __truediv__ = __neg__ = _no_arithmetic
 
 
-def own_point(w: object, sample: Hashable) -> Point:
+P = TypeVar("P")
+
+
+def own_point(w: object, kind: type[P], sample: Hashable) -> P:
     """``w``, if it comes from a run on this sample."""
-    if not isinstance(w, Point):
+    if not isinstance(w, kind):
         raise TypeError(
             "w must be an iterate or output of a run on this problem, got "
             f"{type(w).__name__}; for your own points, use benign_underfitting.literal"
         )
-    if w._sample != sample:
+    if vars(w)["_sample"] != sample:
         raise ValueError(
-            "w comes from a run on another sample; the instance, its sizes and its "
-            "seed must be the same"
+            "w comes from a run on another problem; the instance, its arguments and "
+            "any seed must be the same"
         )
     return w

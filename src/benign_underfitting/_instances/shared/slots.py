@@ -10,13 +10,7 @@ from ..._core import validation
 from ..._core.batches import Batches
 from ..._core.guards import GuardedMethod
 from ..._core.instance import Reducible
-from ..._core.norms import (
-    cleaned,
-    direction,
-    expected_masked_norm,
-    project_to_ball,
-    side,
-)
+from ..._core.norms import OnBall, cleaned, direction, expected_masked_norm, side
 from ..._core.problem import Reduction
 from ..._core.validation import Indices, Seed, Vector
 from .columns import Columns, toss_coins
@@ -65,11 +59,11 @@ class SlotProblem(Reducible):
 
     def population_risk(self, w: Any) -> float:
         """The expected loss of an iterate or output."""
-        w = own_point(w, self._sample)
+        w = own_point(w, Point, self._sample)
         return self._expected_penalty(w) + self._common_terms(w)
 
     def _losses(self, w: Any) -> Vector:
-        w = own_point(w, self._sample)
+        w = own_point(w, Point, self._sample)
         return self._penalties(w) + self._common_terms(w)
 
     def _common_terms(self, w: Point) -> float:
@@ -111,7 +105,7 @@ class SlotProblem(Reducible):
 
 
 @dataclass(frozen=True)
-class SlotReduction:
+class SlotReduction(OnBall):
     """The problem along one order: w = (x, y, u), with x and y on the T slots."""
 
     problem: SlotProblem
@@ -141,9 +135,6 @@ class SlotReduction:
         g[slots + picked] += 1
         g[-1] += self.problem.slope * side(u)
         return g
-
-    def project(self, w: Vector) -> Vector:
-        return project_to_ball(w)
 
     def point(self, w: Vector) -> Point:
         return Point(w, self.columns, self.problem._sample)

@@ -12,6 +12,7 @@ from ..._core.instance import Reducible
 from ..._core.method import Method
 from ..._core.norms import norm, project_to_ball
 from ..._core.validation import Indices, Vector
+from ..shared.point import own_point
 from .terms import TrailTerms
 
 
@@ -60,7 +61,8 @@ class Trail(TrailTerms, Reducible):
 
     def population_risk(self, w: Any) -> float:
         """The loss on a new example, which sees the head and none of the trail."""
-        return float(self._huber(self._own(w).head_norm / self._root))
+        w = own_point(w, TrailPoint, self._sample)
+        return float(self._huber(w.head_norm / self._root))
 
     def _losses(self, w: Any) -> Vector:
         each = np.full(self.n, self.population_risk(w))  # An unused example is new.
@@ -74,19 +76,6 @@ class Trail(TrailTerms, Reducible):
         seen = b**2 * _later_squares(s)
         each[w.examples] = self._huber(np.sqrt(moved / self.threshold + seen))
         return each
-
-    def _own(self, w: Any) -> "TrailPoint":
-        if not isinstance(w, TrailPoint):
-            raise TypeError(
-                "w must be an iterate or output of a run on this problem, got "
-                f"{type(w).__name__}; for your own points, use literal.Trail"
-            )
-        if w._sample != self._sample:
-            raise ValueError(
-                "w comes from a run on another Trail; n, smoothness and threshold must "
-                "be the same"
-            )
-        return w
 
     @property
     def _sample(self) -> Hashable:

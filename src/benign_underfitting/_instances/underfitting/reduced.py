@@ -81,7 +81,7 @@ class Underfitting(SlotProblem):
 
     def loss(self, w: Any, i: int) -> float:
         """The loss of an iterate or output ``w`` on example ``i``, counting from 0."""
-        w = own_point(w, self._sample)
+        w = own_point(w, Point, self._sample)
         row = w._columns.row(validation.example(i, self.n))
         # In the limit ε = 0, and one more 0 stands for every coordinate never picked.
         x, y, z = (np.append(block, 0) for block in (w.x, w.y, row))

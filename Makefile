@@ -39,12 +39,12 @@ check: lint
 	OPENBLAS_NUM_THREADS=1 "$(BIN)/pytest" --quiet --numprocesses auto -m "not (wheel or browser)" \
 	  src tests --ignore tests/book --ignore tests/course
 
-# loadfile: the tests of a file share its fixtures, such as a notebook's run. In their
-# own order the long files come first, so no core waits for one at the end.
+# tests/conftest.py makes the groups. In their own order the long ones come first, so
+# no core waits for one at the end.
 test: .venv/test-installed
 	$(MAKE) lint slides CHAPTER=
 	OPENBLAS_NUM_THREADS=1 "$(BIN)/pytest" --numprocesses auto --maxprocesses 4 \
-	  --dist loadfile --no-loadscope-reorder
+	  --dist loadgroup --no-loadscope-reorder
 
 # Apart from `test`, because it downloads the newest release of every dependency.
 test-wheel: .venv/test-installed

@@ -4,9 +4,16 @@ import matplotlib
 import pytest
 
 matplotlib.use("agg")  # No test opens a window.
+pytest.register_assert_rewrite("tests.support")
+
+# A file's tests run in one process, and share its fixtures, such as a notebook's run.
+# These also share JupyterLab, and each widget's scenes.
+TOGETHER = ("tests/book/test_notebooks.py", "tests/scenes/", "tests/widgets/")
 
 
 def pytest_itemcollected(item):
+    group = "widgets" if item.nodeid.startswith(TOGETHER) else item.path.stem
+    item.add_marker(pytest.mark.xdist_group(group))
     if "browser" in getattr(item, "fixturenames", ()):
         item.add_marker("browser")
 
@@ -30,3 +37,15 @@ def site():
         missing("npm (when the book is built)")
     with served() as address:
         yield address
+
+
+@pytest.fixture(scope="session")
+def lab(browser, tmp_path_factory):
+    """JupyterLab, on a folder with the notebooks of `make lab`."""
+    from export import export
+    from tests.support.lab import jupyterlab
+    from tests.support.site_pages import BOOK
+
+    export(BOOK, folder := tmp_path_factory.mktemp("notebooks"))
+    with jupyterlab(browser, folder) as lab:
+        yield lab

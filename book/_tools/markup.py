@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from functools import cache
 from pathlib import Path
 
 import nbformat
@@ -40,6 +41,7 @@ INLINE = re.compile(
 _PARSER = (
     MarkdownIt().use(colon_fence_plugin).use(dollarmath_plugin).use(myst_block_plugin)
 )
+_tokens = cache(_PARSER.parse)  # Each of several extensions reads the whole book.
 
 
 class MarkupError(ValueError):
@@ -161,7 +163,7 @@ def _read_page(root: Path, file: str, chapter: int | None) -> Page:
 
 def _parse(source: str) -> list[Block]:
     lines, blocks, label = source.split("\n"), [], ""
-    tokens = _PARSER.parse(source)
+    tokens = _tokens(source)
     for position, token in enumerate(tokens):
         if token.level or not token.map:
             continue

@@ -3,6 +3,7 @@
 import html
 import re
 import textwrap
+from functools import cache
 
 import nbformat
 from nbformat import NotebookNode
@@ -19,6 +20,7 @@ KERNEL = {"name": "python3", "display_name": "Python 3", "language": "python"}
 # A notebook cannot tell which theme shows it. These read as well on white as on black.
 MID_TONES = {"purple": "#b052c0", "teal": "#0d8686", "olive": "#7e7e00"}
 JOINER = "&#8288;"  # It has no width, and allows no line break.
+_bibliography = cache(parse_file)
 
 
 def plain_notebook(
@@ -87,7 +89,7 @@ def _code(block: Block) -> NotebookNode:
 class Converter:
     def __init__(self, book: Book, page: Page, site: str, alone: bool) -> None:
         self.book, self.page, self.site, self.alone = book, page, site, alone
-        self.works = parse_file(book.root / "book" / "references.bib").entries
+        self.works = _bibliography(book.root / "book" / "references.bib").entries
         self.cited: set[str] = set()
 
     def cells(self) -> list[NotebookNode]:

@@ -10,14 +10,6 @@ from tests.support.driving import DRAWN
 from tests.support.gallery import markup_of
 
 NAMES = ["index", "tour", "04-benign-underfitting", "06-strongly-convex"]
-CHECKS = [
-    "BROKEN_FORMULAS",
-    "CUT_OFF",
-    "COLLISIONS",
-    "STRANDED",
-    "UNWRAPPED",
-    "WRONG_STOPS",
-]
 # WebKit's driver cannot type in a frame. The tests of Back press real keys.
 SLIDE = "(one, to) => { one.value = to; one.dispatchEvent(new Event('input')) }"
 TOP = "selector => document.querySelector(selector).getBoundingClientRect().top"
@@ -74,9 +66,7 @@ def test_a_page_fits_a_phone_and_every_slider_moves_its_picture(
     window.switch_to.frame(0)
     run(window, pages.UNFOLD)
     run(window, pages.TYPESET)
-    assert run(window, "() => document.documentElement.scrollWidth") <= 375
-    faults = {check: run(window, getattr(pages, check)) for check in CHECKS}
-    assert faults == {check: [] for check in CHECKS}
+    assert run(window, pages.FAULTS_OF_LAYOUT) == []
 
     widgets = window.find_elements("css selector", ".bu-widget")
     assert widgets

@@ -63,3 +63,4 @@ def test_search_works_where_a_blocker_keeps_mathjax_out(browser):
         tab.route("**/mathjax/**", lambda route: route.abort())
         tab.goto(f"{built('search.html').as_uri()}?q=regret")
         expect(tab.get_by_role("status")).to_contain_text("passages")
+        tab.errors[:] = [error for error in tab.errors if "ERR_FAILED" not in error]

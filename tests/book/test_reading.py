@@ -135,17 +135,12 @@ def test_printing_from_the_dark_theme_gives_dark_ink_and_open_solutions(browser)
 
 def test_every_example_of_the_api_runs_as_copied(browser, tmp_path):
     with reading(browser, "api") as tab:
-        tab.evaluate("""() => {
-            document.body.insertAdjacentHTML('beforeend',
-                '<textarea id="editor" style="position: fixed; top: 0"></textarea>');
+        examples = tab.evaluate("""() => {
+            const copied = [], buttons = 'article div.highlight:has(.gp) .copybtn';
+            addEventListener('copy', event => copied.push(event.target.value));
+            document.querySelectorAll(buttons).forEach(button => button.click());
+            return copied;
         }""")
-        editor, examples = tab.locator("#editor"), []
-        for block in tab.locator("article div.highlight:has(.gp)").all():
-            block.hover()
-            block.locator(".copybtn").click()
-            editor.clear()
-            editor.press("ControlOrMeta+V")
-            examples.append(editor.input_value())
     assert len(set(examples)) == len(examples) > 30
     script = f"for example in {examples!r}: exec(example, {{}})"
     result = subprocess.run(

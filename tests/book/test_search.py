@@ -8,7 +8,7 @@ from urllib.parse import parse_qs, urlsplit
 import pytest
 from playwright.sync_api import expect
 
-from tests.support.site_pages import BOOK, BROKEN_FORMULAS, TYPESET, reading
+from tests.support.site_pages import BOOK, TYPESET, reading
 
 
 @pytest.fixture(scope="module")
@@ -29,32 +29,34 @@ def search(tab, query):
     return tab.locator("#search-results li")
 
 
-@pytest.mark.parametrize(
-    ("query", "title"),
-    [
-        ("lemma 1", "Lemma 1 ("),
-        ("  THM. 2 ", "Theorem 2 ("),
-        ("lemma4.2", "Lemma 4.2 ("),
-        ("exercise 6.1", "Exercise 6.1 ("),
-        ("Figure 3.2", "Fig. 3.2"),
-        ("(4.1)", "Equation 4.1"),
-        ("chapter 10", "10. "),
-        ("section 4.6", "4.6. "),
-        ("benign underfitting", "4. Benign underfitting"),
-        ("the strongly convex case", "6. The strongly convex case"),
-        ("Hoeffding", "Cited without proof: Hoeffding"),
-        ("Many Epochs, lower bound", "9. Many epochs: lower bounds"),
-        ("proof of lemma 13", "Proof of Lemma 13 ("),
-        ("Lemma 4.2 proof", "Proof of Lemma 4.2 ("),
-        ("notation", "Notation"),
-        ("check_problem", "check_problem"),
-        ("bu.sgd", "sgd"),
-        ("MultiEpoch", "MultiEpoch"),
-    ],
-)
-def test_the_thing_named_comes_first(tab, query, title):
-    first = search(tab, query).first.get_by_role("link")
-    expect(first).to_have_text(re.compile(f"^{re.escape(title)}"))
+NAMED = {
+    "lemma 1": "Lemma 1 (",
+    "  THM. 2 ": "Theorem 2 (",
+    "lemma4.2": "Lemma 4.2 (",
+    "exercise 6.1": "Exercise 6.1 (",
+    "Figure 3.2": "Fig. 3.2",
+    "(4.1)": "Equation 4.1",
+    "chapter 10": "10. ",
+    "section 4.6": "4.6. ",
+    "benign underfitting": "4. Benign underfitting",
+    "the strongly convex case": "6. The strongly convex case",
+    "Hoeffding": "Cited without proof: Hoeffding",
+    "Many Epochs, lower bound": "9. Many epochs: lower bounds",
+    "proof of lemma 13": "Proof of Lemma 13 (",
+    "Lemma 4.2 proof": "Proof of Lemma 4.2 (",
+    "notation": "Notation",
+    "check_problem": "check_problem",
+    "bu.sgd": "sgd",
+    "MultiEpoch": "MultiEpoch",
+}
+
+
+def test_the_thing_named_comes_first(tab):
+    first = "queries => queries.map(query => rank(query)[0].passage.title)"
+    for query, title in zip(NAMED, tab.evaluate(first, list(NAMED)), strict=True):
+        assert title.startswith(NAMED[query]), query
+    shown = search(tab, "  THM. 2 ").first.get_by_role("link")
+    expect(shown).to_contain_text("Theorem 2 (")
 
 
 def test_a_students_query_has_its_answer_among_the_first_three(tab):
@@ -91,7 +93,7 @@ def test_every_numbered_statement_is_the_first_result_for_its_number(tab):
 @pytest.mark.parametrize("query", ["empirical risk", "sgd", "shuffle", "import"])
 def test_excerpts_are_prose_with_typeset_formulas_and_few_api_names(tab, query):
     results = search(tab, query)
-    tab.wait_for_function(f"({BROKEN_FORMULAS})().length === 0")
+    expect(results.locator("mjx-merror, .math:not(:has(mjx-math))")).to_have_count(0)
     excerpts = results.locator("p").all_inner_texts()
     assert excerpts
     assert all(excerpts)

@@ -21,18 +21,14 @@ from markup import ROOT, SITE_ONLY
 from tests.support.driving import OUT_OF_SIGHT, move_once
 from tests.support.site_pages import (
     BOOK,
-    BROKEN_FORMULAS,
-    COLLISIONS,
-    CUT_OFF,
+    FAULTS_OF_LAYOUT,
     PHONE,
     SITE,
-    STRANDED,
     TYPESET,
     UNFOLD,
-    UNWRAPPED,
-    WRONG_STOPS,
     built,
     parsed,
+    reading,
 )
 
 # Formulas are tens of thousands of MathJax's elements, which axe is slow to walk. This
@@ -44,15 +40,28 @@ BLANK_FORMULAS = """() => {
         `<i style="display: inline-block; width: ${width}px; height: ${height}px"></i>`;
     return () => formulas.forEach(([box, parts]) => box.replaceChildren(...parts));
 }"""
-# Code is thousands of coloured words. A few of each kind, in each setting, are enough.
-FEW_TOKENS = """() => {
-    const kind = one => one ? `${kind(one.parentElement)} > ${one.className}` : '';
-    const counts = {};
-    const spare = [...document.querySelectorAll('article pre span:not(:empty)')]
-        .filter(token => (counts[kind(token)] = (counts[kind(token)] ?? 0) + 1) > 3);
-    spare.forEach(token => token.style.visibility = 'hidden');
-    return () => spare.forEach(token => token.style.visibility = '');
+# Colours are slow to judge. This marks one text for each look that is not yet judged.
+MARK_NEW_LOOKS = """judged => {
+    const ground = one => {
+        if (!one) return '';
+        const {backgroundColor, opacity, filter} = getComputedStyle(one);
+        const own = `${backgroundColor} ${opacity} ${filter} `;
+        return ground(one.parentElement) + own.replace('rgba(0, 0, 0, 0) 1 none ', '');
+    };
+    const looks = new Set(judged), isText = x => x.nodeType === 3 && x.data.trim();
+    for (const one of document.querySelectorAll('article *')) {
+        delete one.dataset.sample;
+        if (![...one.childNodes].some(isText)) continue;
+        if (!one.checkVisibility({visibilityProperty: true})) continue;
+        const {color, font, textDecoration} = getComputedStyle(one);
+        const look = [one.tagName, color, font, textDecoration, ground(one)].join();
+        if (!looks.has(look)) looks.add(look), one.dataset.sample = '';
+    }
+    return [...looks];
 }"""
+JUDGED = []
+SERIOUS = "serious", "critical"
+COLOURS = ["color-contrast", "link-in-text-block"]
 IN_SIGHT = """() => [...document.querySelectorAll('article :is(p, a)')].filter(one => {
     const {top, bottom} = one.getBoundingClientRect();
     return 0 <= top && top < bottom && bottom <= innerHeight;
@@ -64,25 +73,11 @@ every_page = pytest.mark.parametrize("page", BOOK.pages, ids=lambda page: page.n
 @pytest.fixture(scope="module", params=BOOK.pages, ids=lambda page: page.name)
 def visit(request, browser):
     """A page at the width of a phone, typeset, with everything unfolded."""
-    url = built(request.param.address).as_uri()
-    with browser.new_context(viewport=PHONE, has_touch=True, offline=True) as context:
-        tab, requests, errors = context.new_page(), [], []
-        tab.on("request", lambda request: requests.append(request.url))
-        tab.on("requestfailed", lambda request: errors.append(request.url))
-        tab.on("pageerror", lambda error: errors.append(str(error)))
-        tab.on("console", lambda m: m.type == "error" and errors.append(m.text))
-        tab.goto(url, timeout=300_000)  # A chapter has hundreds of formulas to set.
-        tab.evaluate(TYPESET)
+    with reading(browser, request.param.name, PHONE, has_touch=True) as tab:
         first_screen = tab.evaluate_handle(IN_SIGHT)
         tab.evaluate(UNFOLD)
         tab.evaluate(TYPESET)
-        yield SimpleNamespace(
-            source=request.param,
-            tab=tab,
-            first_screen=first_screen,
-            requests=requests,
-            errors=errors,
-        )
+        yield SimpleNamespace(source=request.param, tab=tab, first_screen=first_screen)
 
 
 def test_the_answer_or_the_way_to_the_tour_is_on_the_first_screen(visit):
@@ -93,8 +88,8 @@ def test_the_answer_or_the_way_to_the_tour_is_on_the_first_screen(visit):
         assert visit.first_screen.evaluate(is_among, f"article {wanted}")
 
 
-def test_no_formula_is_broken_or_left_as_tex(visit):
-    assert visit.tab.evaluate(BROKEN_FORMULAS) == []
+def test_it_is_well_laid_out_on_a_phone(visit):
+    assert visit.tab.evaluate(FAULTS_OF_LAYOUT) == []
 
 
 def test_no_markup_or_progress_bar_is_on_show(visit):
@@ -102,21 +97,6 @@ def test_no_markup_or_progress_bar_is_on_show(visit):
     assert not re.findall(r":::|\$\$|\{(?:eq|numref|cite:\w)\}", text)
     assert not re.findall(r"\d+%\||it/s|s/it\b", text)
     assert visit.tab.locator(".stderr, .traceback").count() == 0
-
-
-def test_nothing_overflows_a_phone(visit):
-    assert visit.tab.evaluate("document.documentElement.scrollWidth") <= PHONE["width"]
-    assert visit.tab.evaluate(CUT_OFF) == []
-    assert visit.tab.evaluate(COLLISIONS) == []
-
-
-def test_punctuation_stays_with_its_formula_and_a_long_output_wraps(visit):
-    assert visit.tab.evaluate(STRANDED) == []
-    assert visit.tab.evaluate(UNWRAPPED) == []
-
-
-def test_the_tab_key_stops_only_where_something_scrolls_or_acts(visit):
-    assert visit.tab.evaluate(WRONG_STOPS) == []
 
 
 def test_every_widget_is_there_and_moves_with_its_controls_in_sight(visit):
@@ -140,29 +120,26 @@ def test_a_link_to_a_proof_shows_it_open(visit):
 
 def test_axe_finds_nothing_serious_in_either_theme(visit):
     tab, faults = visit.tab, []
-    changes = [tab.evaluate_handle(each) for each in (BLANK_FORMULAS, FEW_TOKENS)]
+    restore_formulas = tab.evaluate_handle(BLANK_FORMULAS)
     tab.add_style_tag(content="* { transition: none !important; }")
-    # Preloading fetches the stylesheets, which a page opened from a file may not do.
-    everything = {"preload": False, "resultTypes": ["violations"]}
-    colours = everything | {"runOnly": ["color-contrast", "link-in-text-block"]}
-    for theme, options in {"light": everything, "dark": colours}.items():
+    tab.evaluate(Axe().axe_script)
+
+    def judge(where, **options):
+        # Preloading fetches the stylesheets, which a page from a file may not do.
+        options |= {"preload": False, "resultTypes": ["violations"]}
+        run = "async given => (await axe.run(...given)).violations"
+        for rule in tab.evaluate(run, [where, options]):
+            serious = (x for x in rule["nodes"] if x["impact"] in SERIOUS)
+            faults.extend((x["html"][:150], x["failureSummary"]) for x in serious)
+
+    judge("article", rules={name: {"enabled": False} for name in COLOURS})
+    for theme in ("light", "dark"):
         tab.evaluate(f"document.documentElement.dataset.theme = '{theme}'")
-        found = Axe().run(tab, "article.bd-article", options).response["violations"]
-        faults += [
-            f"{theme}, {rule['id']}: {node['html'][:150]} {node['failureSummary']}"
-            for rule in found
-            for node in rule["nodes"]
-            if node["impact"] in ("serious", "critical")
-        ]
-    for change in changes:
-        change.evaluate("undo => undo()")
+        if (looks := tab.evaluate(MARK_NEW_LOOKS, JUDGED)) != JUDGED:
+            judge("[data-sample]", runOnly=COLOURS)
+            JUDGED[:] = looks
+    restore_formulas.evaluate("undo => undo()")
     assert faults == []
-
-
-def test_no_request_leaves_the_site_and_no_error_is_logged(visit):
-    inside = (SITE.as_uri() + "/", "data:", "blob:")
-    assert [url for url in visit.requests if not url.startswith(inside)] == []
-    assert visit.errors == []
 
 
 @cache
@@ -172,10 +149,10 @@ def anchors(address):
 
 @every_page
 def test_no_link_or_anchor_is_broken(page):
-    broken = []
+    broken, here = [], built(page.address).as_uri()
     for element in parsed(page.address).select("[href], [src]"):
         link = element.get("href", element.get("src"))
-        url = urlsplit(urljoin(built(page.address).as_uri(), link))
+        url = urlsplit(urljoin(here, link))
         if url.scheme != "file":
             continue
         path, anchor = Path(url2pathname(url.path)), unquote(url.fragment)
@@ -229,12 +206,9 @@ def test_the_only_download_is_the_notebook_without_myst(page):
 
 
 def test_the_download_button_saves_a_file(browser):
-    with browser.new_context(offline=True) as context:
-        tab = context.new_page()
-        tab.goto(built("book/notation.html").as_uri())
-        with tab.expect_download() as download:
-            tab.locator(".btn-download-notebook-button").click()
-        assert download.value.suggested_filename == "notation.ipynb"
+    with reading(browser, "notation") as tab, tab.expect_download() as download:
+        tab.locator(".btn-download-notebook-button").click()
+    assert download.value.suggested_filename == "notation.ipynb"
 
 
 @every_page

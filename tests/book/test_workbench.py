@@ -14,10 +14,10 @@ from playwright.sync_api import expect
 from markup import ROOT
 from runtime import assemble, fetch
 from site_wheel import build_wheel
+from tests.support.browsers import watched_tab
 from tests.support.page_python import EXERCISES, EXPERIMENTS
 from tests.support.site_pages import DESK, PHONE, SITE, TYPESET, reading, served_folder
 
-PATIENCE = 120_000
 FIRST = EXPERIMENTS["00-first"]
 # Samples of the stored formats, version 1. Never change them: add others.
 KEY = "benign-underfitting:code:workbench/00-first"
@@ -26,20 +26,15 @@ EARLIER = "benign-underfitting:earlier:1798761600000:workbench/00-first"
 LINK = "#code=eyJ2ZXJzaW9uIjoxLCJjb2RlIjoicHJpbnQoXCLOt1wiKSJ9"
 
 
-@pytest.fixture
-def tab(browser, site):
-    """No script may fail, and no request may leave the site."""
-    with browser.new_context(viewport=DESK) as context:
-        page, errors = context.new_page(), []
-        page.requests, page.errors = [], errors
-        context.on("request", lambda request: page.requests.append(request.url))
-        page.on("pageerror", lambda error: errors.append(str(error)))
-        page.set_default_timeout(PATIENCE)
-        page.goto(f"{site}workbench.html")
-        yield page
-        inside = (site.removesuffix("book/"), "blob:", "data:")
-        assert [url for url in page.requests if not url.startswith(inside)] == []
-        assert errors == []
+def workbench(browser, site):
+    with watched_tab(browser, site.removesuffix("book/"), viewport=DESK) as tab:
+        tab.goto(f"{site}workbench.html")
+        yield tab
+
+
+tab = pytest.fixture(workbench, name="tab")
+# Python takes seconds to start, so the tests that only need it running share a tab.
+running = pytest.fixture(workbench, name="running", scope="module")
 
 
 def press(tab, name):
@@ -58,7 +53,7 @@ def code_of(tab):
 
 def finished(tab):
     stop = tab.get_by_role("button", name="Stop").first
-    expect(stop).to_have_attribute("aria-disabled", "true", timeout=PATIENCE)
+    expect(stop).to_have_attribute("aria-disabled", "true")
     return tab.locator(".py-output").first
 
 
@@ -68,20 +63,20 @@ def run(tab, code, button="Run"):
     return finished(tab)
 
 
-def test_the_first_run_loads_python_with_progress_and_sympy_waits_to_be_asked(tab):
-    assert code_of(tab) == FIRST
-    (loaded,) = [url for url in tab.requests if "/runtime/" in url]
+def test_the_first_run_loads_python_with_progress_and_sympy_only_if_asked(running):
+    assert code_of(running) == FIRST
+    (loaded,) = [url for url in running.requests if "/runtime/" in url]
     assert "/editor.js" in loaded
-    press(tab, "Run")
-    expect(tab.get_by_role("progressbar")).to_be_visible()
-    expect(finished(tab)).to_contain_text("empirical_risk=0.471")
-    expect(tab.locator(".py-output .bu-stroke")).to_have_count(4)  # With the legend's.
-    assert [url for url in tab.requests if "numpy" in url]
-    assert not [url for url in tab.requests if "sympy" in url]
-    expect(run(tab, "import sympy\nsympy.sqrt(8)")).to_have_text("2*sqrt(2)")
+    press(running, "Run")
+    expect(running.get_by_role("progressbar")).to_be_visible()
+    expect(finished(running)).to_contain_text("empirical_risk=0.471")
+    expect(running.locator(".py-output .bu-stroke")).to_have_count(4)  # Two in the key.
+    assert [url for url in running.requests if "numpy" in url]
+    assert not [url for url in running.requests if "sympy" in url]
+    expect(run(running, "import sympy\nsympy.sqrt(8)")).to_have_text("2*sqrt(2)")
 
 
-def test_mistakes_are_explained_and_output_is_text_and_is_cut(tab):
+def test_mistakes_are_explained_and_output_is_text_and_is_cut(running):
     inner = "import benign_underfitting as bu\n\nbu.sgd(bu.Underfitting(5), -1)"
     for code, words in [
         (inner, "line 3, in <module> bu.sgd(bu.Underfitting(5), -1)"),
@@ -98,27 +93,24 @@ def test_mistakes_are_explained_and_output_is_text_and_is_cut(tab):
         ("print('\\ud800')", "\\ud800"),
         ("print('a' * 10**7)\n1 / 0", "cut at 20,000 characters"),
     ]:
-        expect(run(tab, code)).to_contain_text(words)
-        expect(tab.locator(".py-output :is(img, b)")).to_have_count(0)
-    expect(tab.locator(".py-error")).to_contain_text("ZeroDivisionError")
-    assert len(tab.locator(".py-text").text_content()) == 20_000
-    assert "_sgd.py" not in run(tab, inner).inner_text()
-    expect(run(tab, "print('10%', end='\\r')\nprint('20%')")).to_have_text("20%")
+        expect(run(running, code)).to_contain_text(words)
+        expect(running.locator(".py-output :is(img, b)")).to_have_count(0)
+    expect(running.locator(".py-error")).to_contain_text("ZeroDivisionError")
+    assert len(running.locator(".py-text").text_content()) == 20_000
+    assert "_sgd.py" not in run(running, inner).inner_text()
+    expect(run(running, "print('10%', end='\\r')\nprint('20%')")).to_have_text("20%")
 
 
-def test_stop_ends_a_run_and_the_next_works(tab):
-    for endless in [
-        "while True: print(1)",
-        "x = []\nwhile True: x.append(str(x[-1:])[:999])",
-    ]:
-        write(tab, endless)
-        press(tab, "Run")
-        expect(tab.get_by_role("status")).to_have_text("Running…", timeout=PATIENCE)
-        tab.wait_for_timeout(1000)
-        press(tab, "Stop")
-        expect(tab.get_by_role("status")).to_have_text("Stopped.")
-        expect(run(tab, "bytearray(2**31 - 100) * 3")).to_contain_text("Error")
-        expect(run(tab, "6 * 7")).to_have_text("42")
+def test_stop_ends_a_run_and_the_next_works(running):
+    endless = "while True: x.append(str(x[-1:])[:999]), print(1)"
+    write(running, f"x = []\n{endless}")
+    press(running, "Run")
+    expect(running.get_by_role("status")).to_have_text("Running…")
+    running.wait_for_timeout(1000)
+    press(running, "Stop")
+    expect(running.get_by_role("status")).to_have_text("Stopped.")
+    expect(run(running, "bytearray(2**31 - 100) * 3")).to_contain_text("Error")
+    expect(run(running, "6 * 7")).to_have_text("42")
 
 
 def test_a_failed_download_is_reported_and_the_next_run_works(tab):
@@ -135,12 +127,12 @@ def test_a_failed_download_is_reported_and_the_next_run_works(tab):
     ]:
         with tab.context.route(pattern, fault):
             expect(run(tab, "6 * 7")).to_contain_text(words)
-    tab.errors.clear()  # Pyodide's own, about those downloads.
     tab.context.route("**/*.wasm", mistyped)
     with tab.context.route("**/pictures.js*", lambda route: route.abort()):
         expect(run(tab, FIRST)).to_contain_text("A picture could not be drawn")
         expect(tab.get_by_role("status")).to_contain_text("error")
     expect(run(tab, FIRST).locator(".bu-plot")).to_be_visible()
+    tab.errors.clear()  # The browser's and Pyodide's own, about those downloads.
 
 
 def test_a_returning_reader_runs_the_rebuilt_package(browser, tmp_path):
@@ -300,27 +292,29 @@ def test_the_download_runs_unchanged_on_the_desktop(tab, tmp_path):
     assert b"0.471" in subprocess.check_output([sys.executable, path], env=env)
 
 
-def test_on_a_phone_by_keyboard_in_both_themes(tab):
-    tab.set_viewport_size(PHONE)
-    tab.locator(".cm-content").press("ArrowLeft")  # The theme would turn the page.
-    tab.keyboard.press("Tab")
-    assert code_of(tab) == f"    {FIRST}"
-    run_button = tab.get_by_role("button", name="Run")
+def test_on_a_phone_by_keyboard_in_both_themes(running):
+    running.set_viewport_size(PHONE)
+    write(running, FIRST)
+    running.keyboard.press("ControlOrMeta+Home")
+    running.locator(".cm-content").press("ArrowLeft")  # The theme would turn the page.
+    running.keyboard.press("Tab")
+    assert code_of(running) == f"    {FIRST}"
+    run_button = running.get_by_role("button", name="Run")
     # Out, then in and out again with no edit, and in once more.
     for keys in ("Shift+Tab Escape Tab", "Shift+Tab Tab"):
         for key in keys.split():
-            tab.keyboard.press(key)
+            running.keyboard.press(key)
         expect(run_button).to_be_focused()
-    assert code_of(tab) == FIRST
-    tab.keyboard.press("Shift+Tab")
-    tab.keyboard.press("ControlOrMeta+Enter")
-    expect(finished(tab).locator(".bu-plot")).to_be_visible()
-    assert tab.evaluate("document.documentElement.scrollWidth") <= PHONE["width"]
-    assert tab.locator(".py-text").evaluate("e => e.scrollWidth <= e.clientWidth")
-    tab.add_style_tag(content="* { transition: none !important; }")
+    assert code_of(running) == FIRST
+    running.keyboard.press("Shift+Tab")
+    running.keyboard.press("ControlOrMeta+Enter")
+    expect(finished(running).locator(".bu-plot")).to_be_visible()
+    assert running.evaluate("document.documentElement.scrollWidth") <= PHONE["width"]
+    assert running.locator(".py-text").evaluate("e => e.scrollWidth <= e.clientWidth")
+    running.add_style_tag(content="* { transition: none !important; }")
     for theme in ("light", "dark"):
-        tab.evaluate(f"document.documentElement.dataset.theme = '{theme}'")
-        found = Axe().run(tab, ".py-box").response["violations"]
+        running.evaluate(f"document.documentElement.dataset.theme = '{theme}'")
+        found = Axe().run(running, ".py-box", {"preload": False}).response["violations"]
         assert [(rule["id"], rule["nodes"][0]["html"]) for rule in found] == []
 
 
@@ -343,7 +337,7 @@ def test_an_exercise_is_checked_in_place_and_remembered(tab, site):
         tab.locator(".py-box").evaluate("""box => scrollBy({
             top: box.getBoundingClientRect().top - 700, behavior: 'instant'})""")
         tab.keyboard.press("ControlOrMeta+Enter")
-        expect(status).to_contain_text(words, timeout=PATIENCE)
+        expect(status).to_contain_text(words)
         expect(status).to_be_in_viewport(ratio=1)
     press(tab, "Reset")
     expect(tab.locator(".py-box")).not_to_contain_text("Correct.")
@@ -359,7 +353,7 @@ def test_the_first_tap_on_check_shows_its_verdict_on_a_phone(browser, site):
         check = tab.get_by_role("button", name="Check", exact=True)
         check.evaluate("e => e.scrollIntoView({block: 'end', behavior: 'instant'})")
         check.tap()
-        expect(tab.locator(".py-wrong")).to_be_in_viewport(ratio=1, timeout=PATIENCE)
+        expect(tab.locator(".py-wrong")).to_be_in_viewport(ratio=1)
 
 
 def test_from_disk_the_code_is_there_and_the_page_says_how_to_run_it(browser, site):

@@ -16,7 +16,7 @@ from playwright.sync_api import expect
 from course.build_problem_sets import SOURCES, build, solved_notebook
 from tests.support.classroom import Work, exported
 from tests.support.classroom import mark as give
-from tests.support.lab import PATIENCE, jupyterlab
+from tests.support.lab import jupyterlab
 
 PAGE = Path(__file__).parents[2] / "book" / "instructors.md"
 STUDENT = "=1+1"
@@ -84,10 +84,9 @@ def shown(page):
     )
 
 
-def run_all(tab):
-    tab.get_by_role("menuitem", name="Run", exact=True).click()
-    tab.locator(".lm-Menu").get_by_text("Run All Cells", exact=True).click()
-    outputs = tab.locator(".jp-OutputArea-output")
+def run_all(lab):
+    outputs = lab.open("mine.ipynb").locator(".jp-OutputArea-output")
+    lab.run_all()
     outputs.get_by_text("Self-check of expected_gaps").wait_for()
     return "\n".join(outputs.all_inner_texts())
 
@@ -134,13 +133,11 @@ def seen(browser, tmp_path_factory):
     give(course, STUDENT, "written-falling_steps", 1, None, "ps1")
     work.write("written-falling_steps", PROOF).hand_in(STUDENT, "ps1/ps1 (1).ipynb")
     work.hand_in("..", "mine.ipynb")
-    expect.set_options(timeout=1000 * PATIENCE)
-    with jupyterlab(browser, course, "mine.ipynb") as tab:
-        seen.refused = stay_local(tab)
-        seen.outputs = run_all(tab)
-        tab.on("pageerror", lambda error: seen.errors.append(error.message))
-        mark(tab, seen)
-    expect.set_options(timeout=None)
+    with jupyterlab(browser, course) as lab:
+        seen.refused = stay_local(lab.tab)
+        seen.outputs = run_all(lab)
+        lab.tab.on("pageerror", lambda error: seen.errors.append(error.message))
+        mark(lab.tab, seen)
     seen.last = follow(course, "Return the marks")
     return seen
 

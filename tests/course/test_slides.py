@@ -7,12 +7,9 @@ import pytest
 from bs4 import BeautifulSoup
 from playwright.sync_api import expect
 
-from markup import ROOT
+from tests.support.decks import BUILT, DECKS, projected
 from tests.support.driving import exercise_widget, move_once
 
-SOURCES = ROOT / "course" / "slides"
-BUILT = ROOT / "_build" / "course" / "slides"
-DECKS = sorted(file.stem for file in SOURCES.glob("*.md") if file.stem != "index")
 SHORTER = {"talk": 20, "lecture-6": 45}  # In minutes.
 SLIDE = "section.present:not(.stack)"
 
@@ -59,23 +56,8 @@ FAULTS = """async () => {
 
 @pytest.fixture(scope="module", params=DECKS)
 def deck(request, browser):
-    file = BUILT / f"{request.param}.html"
-    if not file.exists():
-        pytest.fail(f"{file.name} is not built: run make slides", pytrace=False)
-    context = browser.new_context(viewport={"width": 1280, "height": 720}, offline=True)
-    requests, errors = [], []
-    context.on("request", lambda sent: requests.append(sent.url))
-    context.on("weberror", lambda error: errors.append(str(error.error)))
-    context.on("console", lambda m: m.type == "error" and errors.append(m.text))
-    page = context.new_page()
-    page.goto(file.as_uri())
-    page.wait_for_function("Reveal.isReady()")
-    page.evaluate("MathJax.startup.promise")
-    source = (SOURCES / f"{request.param}.md").read_text("utf-8")
-    yield SimpleNamespace(
-        name=request.param, page=page, source=source, requests=requests, errors=errors
-    )
-    context.close()
+    with projected(browser, request.param) as page:
+        yield SimpleNamespace(name=request.param, page=page)
 
 
 def test_everything_fits_on_its_slide_and_every_control_is_easy_to_hit(deck):
@@ -110,7 +92,7 @@ def test_tab_reaches_each_widget_and_page_down_leaves_it(deck):
     places = page.evaluate(
         "Reveal.getSlides().flatMap((s, i) => s.querySelector('.bu-widget') ? [i] : [])"
     )
-    assert len(places) == deck.source.count("{book-widget}") > 0
+    assert len(places) == DECKS[deck.name].count("{book-widget}") > 0
     # All decks share out the keys alike, so one is enough to try every key.
     use = exercise_widget if deck.name == "lecture-4" else move_once
     for place in places:
@@ -122,12 +104,6 @@ def test_tab_reaches_each_widget_and_page_down_leaves_it(deck):
         assert page.evaluate("Reveal.getIndices().h") == place
         page.keyboard.press("PageDown")
         assert page.evaluate("Reveal.getIndices().h") == place + 1
-
-
-def test_nothing_is_fetched_from_outside_and_nothing_fails(deck):
-    inside = (BUILT.as_uri(), "data:")
-    assert [url for url in deck.requests if not url.startswith(inside)] == []
-    assert deck.errors == []
 
 
 def test_the_index_links_to_every_deck_and_to_each_handout_that_was_printed():

@@ -1,40 +1,22 @@
 """In a lecture hall: a clicker, and the speaker view beside a projector, from files."""
 
-from pathlib import Path
 from types import SimpleNamespace
 
 import pytest
 from playwright.sync_api import expect
 
+from tests.support.decks import projected
 from tests.support.driving import DRAWN, picture
 
-BUILT = Path(__file__).parents[2] / "_build" / "course" / "slides"
 WIDGET = "section.present .bu-widget"
-PATIENCE = 30_000
 TURN_TO = """part => Reveal.slide(
     Reveal.getSlides().findIndex(slide => slide.querySelector(part)), 0, Infinity)"""
 
 
-def opened(browser, deck):
-    context = browser.new_context(viewport={"width": 1280, "height": 720}, offline=True)
-    errors = []
-    context.on("weberror", lambda error: errors.append(str(error.error)))
-    page = context.new_page()
-    page.goto((BUILT / f"{deck}.html").as_uri())
-    page.wait_for_function("Reveal.isReady()")
-    yield page
-    context.close()
-    assert errors == []
-
-
 @pytest.fixture(scope="module")
 def lecture(browser):
-    yield from opened(browser, "lecture-4")
-
-
-@pytest.fixture(scope="module")
-def talk(browser):
-    yield from opened(browser, "talk")
+    with projected(browser, "lecture-4") as page:
+        yield page
 
 
 def place(page):
@@ -91,15 +73,16 @@ def test_after_tab_the_arrows_belong_to_the_widget(lecture):
 
 
 @pytest.fixture(scope="module")
-def hall(talk):
+def hall(browser):
     """The talk and its speaker view, opened after the grid has been moved."""
-    talk.evaluate(TURN_TO, ".bu-board")
-    talk.locator(f"{WIDGET} .bu-bit").first.click()
-    with talk.expect_popup() as popup:
-        talk.keyboard.press("s")
-    speaker = popup.value
-    preview = speaker.wait_for_selector("#current-slide iframe").content_frame()
-    return SimpleNamespace(projector=talk, speaker=speaker, preview=preview)
+    with projected(browser, "talk") as talk:
+        talk.evaluate(TURN_TO, ".bu-board")
+        talk.locator(f"{WIDGET} .bu-bit").first.click()
+        with talk.expect_popup() as popup:
+            talk.keyboard.press("s")
+        speaker = popup.value
+        preview = speaker.wait_for_selector("#current-slide iframe").content_frame()
+        yield SimpleNamespace(projector=talk, speaker=speaker, preview=preview)
 
 
 def wait_until_alike(follower, leader):
@@ -119,15 +102,15 @@ def turn_to(hall, part):
 def wait_for_the_speaker_view(hall):
     notes = hall.projector.locator("section.present .notes").text_content()
     shown = hall.speaker.locator(".speaker-controls-notes .value")
-    expect(shown).to_have_text(notes, timeout=PATIENCE)
+    expect(shown).to_have_text(notes)
     previewed = hall.preview.locator("section.present .notes")
-    expect(previewed).to_have_text(notes, timeout=PATIENCE)
+    expect(previewed).to_have_text(notes)
 
 
 def test_the_speaker_view_opens_on_what_the_room_sees(hall):
     room, preview = turn_to(hall, ".bu-board")
     flipped = room.locator(".bu-bit").first.text_content()
-    expect(preview.locator(".bu-bit").first).to_have_text(flipped, timeout=PATIENCE)
+    expect(preview.locator(".bu-bit").first).to_have_text(flipped)
 
 
 def test_the_room_sees_the_speakers_guess_and_its_verdict(hall):
@@ -135,7 +118,7 @@ def test_the_room_sees_the_speakers_guess_and_its_verdict(hall):
     preview.locator(".bu-tally[aria-disabled=false]").first.click()
     verdict = preview.locator(".bu-caption b").first.text_content()
     assert verdict
-    expect(room.locator(".bu-caption")).to_contain_text(verdict, timeout=PATIENCE)
+    expect(room.locator(".bu-caption")).to_contain_text(verdict)
 
 
 PLAYER_AND_SWITCH = ".bu-dock:has(.bu-player:not([hidden])) [role=switch]"
@@ -151,16 +134,16 @@ def test_a_move_in_either_window_shows_in_the_other(hall, control):
         used.click(position={"x": share * used.bounding_box()["width"], "y": 5})
         caption = moved.locator(".bu-caption").text_content()
         assert caption != before
-        expect(following.locator(".bu-caption")).to_have_text(caption, timeout=PATIENCE)
+        expect(following.locator(".bu-caption")).to_have_text(caption)
         assert picture(following) == picture(moved)
 
 
 def test_the_room_sees_the_speaker_play_and_the_windows_stop_together(hall):
     room, preview = turn_to(hall, PLAYER_AND_SWITCH)
     preview.get_by_role("button", name="Restart").click()
-    expect(room.locator(".bu-player input")).to_have_value("0", timeout=PATIENCE)
+    expect(room.locator(".bu-player input")).to_have_value("0")
     preview.get_by_role("button", name="Play").click()
-    expect(room.locator(".bu-player input")).not_to_have_value("0", timeout=PATIENCE)
+    expect(room.locator(".bu-player input")).not_to_have_value("0")
     preview.get_by_role("button", name="Pause").click()
     wait_until_alike(hall.projector, hall.preview)
     expect(room.get_by_role("button", name="Play")).to_be_visible()
@@ -203,7 +186,7 @@ def test_the_speaker_shows_a_step_and_blanks_the_screen(hall):
     hidden = hall.projector.locator("section.present .fragment:not(.visible)")
     for key, count in {"PageUp": 1, "PageDown": 0}.items():
         hall.speaker.keyboard.press(key)
-        expect(hidden).to_have_count(count, timeout=PATIENCE)
+        expect(hidden).to_have_count(count)
     for blank in ("true", "false"):
         hall.speaker.keyboard.press("b")
         hall.projector.wait_for_function(f"Reveal.isPaused() === {blank}")
@@ -216,9 +199,9 @@ def test_a_reload_hides_the_guess_in_both_windows_and_they_stay_in_step(hall):
     hall.projector.wait_for_url(f"**/talk.html#/{place(hall.projector)}")
     for _ in range(2):
         preview.get_by_label("ends higher").click()
-        expect(room.get_by_label("ends higher")).to_be_checked(timeout=PATIENCE)
+        expect(room.get_by_label("ends higher")).to_be_checked()
         assert picture(room) != question
         hall.projector.reload()
-        expect(preview.get_by_label("no guess")).to_be_checked(timeout=PATIENCE)
+        expect(preview.get_by_label("no guess")).to_be_checked()
         wait_until_alike(hall.projector, hall.preview)
         assert picture(room) == question

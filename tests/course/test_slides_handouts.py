@@ -10,10 +10,7 @@ from bs4 import BeautifulSoup
 from playwright.sync_api import expect
 
 from course.slides import handouts
-from markup import ROOT
-
-BUILT = ROOT / "_build" / "course" / "slides"
-SOURCES = [f for f in (ROOT / "course" / "slides").glob("*.md") if f.stem != "index"]
+from tests.support.decks import BUILT, DECKS
 
 # What is wrong with the pages, as the printer lays them out.
 FAULTS = """() => [...document.querySelectorAll('.pdf-page')].flatMap((page, index) => {
@@ -40,8 +37,8 @@ FAULTS = """() => [...document.querySelectorAll('.pdf-page')].flatMap((page, ind
 })"""
 
 
-def slides_in(source):
-    return len(re.findall(r"(?m)^##? ", source.read_text("utf-8")))
+def slides_in(deck):
+    return len(re.findall(r"(?m)^##? ", DECKS[deck]))
 
 
 def pages_in(pdf):
@@ -53,13 +50,13 @@ def run(folder):
     return subprocess.run(command, capture_output=True, text=True)
 
 
-@pytest.mark.parametrize("source", sorted(SOURCES), ids=lambda source: source.stem)
-def test_the_print_view_has_each_slide_whole_on_one_page_at_its_still(browser, source):
-    with handouts.print_view(browser, BUILT / f"{source.stem}.html") as page:
+@pytest.mark.parametrize("deck", DECKS)
+def test_the_print_view_has_each_slide_whole_on_one_page_at_its_still(browser, deck):
+    with handouts.print_view(browser, BUILT / f"{deck}.html") as page:
         page.emulate_media(media="print")
         assert page.evaluate(FAULTS) == []
-        assert page.locator(".pdf-page").count() == slides_in(source)
-        if source.stem == "lecture-5":  # It sets a switch, a menu and a step.
+        assert page.locator(".pdf-page").count() == slides_in(deck)
+        if deck == "lecture-5":  # It sets a switch, a menu and a step.
             expect(page.get_by_label("reshuffle every epoch")).to_be_checked()
             checksum = page.locator(".bu-widget", has=page.get_by_label("second half"))
             expect(checksum.locator("option:checked")).to_have_text("list again")
@@ -67,7 +64,7 @@ def test_the_print_view_has_each_slide_whole_on_one_page_at_its_still(browser, s
 
 
 def test_every_deck_gets_a_handout():
-    assert {deck.stem for deck in handouts.decks(BUILT)} == {f.stem for f in SOURCES}
+    assert {deck.stem for deck in handouts.decks(BUILT)} == set(DECKS)
 
 
 @pytest.fixture
@@ -88,7 +85,7 @@ def test_the_command_writes_the_pdf_beside_its_deck_and_links_it_once(folder):
     assert done.returncode == 0, done.stderr
     assert [file.name for file in folder.glob("*.pdf")] == ["talk.pdf"]
     pdf = (folder / "talk.pdf").read_bytes()
-    assert pages_in(pdf) == slides_in(ROOT / "course" / "slides" / "talk.md")
+    assert pages_in(pdf) == slides_in("talk")
     assert b"/Outlines" in pdf
     assert linked_handouts(folder) == ["talk.pdf"]
     handouts.link_handouts(folder)

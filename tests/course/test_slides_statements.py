@@ -13,8 +13,8 @@ from bs4 import BeautifulSoup
 
 from course.slides.statements import statements
 from markup import INLINE, ROOT
+from tests.support.decks import DECKS, SOURCES
 
-SOURCES = ROOT / "course" / "slides"
 NAME = r"(?:Theorem|Lemma|Proposition|Corollary|Definition) \d+(?:\.\d+)?"
 
 CHAPTER = r"""
@@ -154,9 +154,9 @@ def retyped(source):
     return faults + [f"{mark}, of {marks[mark]}" for mark in typed & marks.keys()]
 
 
-@pytest.mark.parametrize("deck", sorted(SOURCES.glob("*.md")), ids=lambda p: p.stem)
+@pytest.mark.parametrize("deck", DECKS)
 def test_no_statement_is_typed_again(deck):
-    assert retyped(deck.read_text("utf-8")) == []
+    assert retyped(DECKS[deck]) == []
 
 
 @pytest.mark.parametrize(
@@ -173,8 +173,8 @@ def test_a_retyped_statement_is_caught(slide):
     assert len(retyped(slide)) == 1
 
 
-@pytest.mark.parametrize("deck", sorted(SOURCES.glob("*.md")), ids=lambda p: p.stem)
+@pytest.mark.parametrize("deck", DECKS)
 def test_every_statement_that_a_deck_names_is_in_the_book(deck):
     titles = " ".join(statement.title for statement in statements().values())
-    named = re.findall(NAME, " ".join(deck.read_text("utf-8").split()))
+    named = re.findall(NAME, " ".join(DECKS[deck].split()))
     assert {*named} - {*re.findall(NAME, titles)} == set()

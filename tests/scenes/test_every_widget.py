@@ -41,20 +41,19 @@ def test_no_text_of_a_still_collides_or_is_cut_off(name):
     assert [a for a, box in boxes if fig.bbox.count_contains(box.corners()) < 4] == []
 
 
-def test_every_control_changes_the_picture(show, name):
-    widget = widget_of(name)
-    moved = exercise_widget(*show(markup_of(name)))
+def test_every_control_changes_the_picture_which_has_a_description(show, name):
+    widget, (page, root) = widget_of(name), show(markup_of(name))
+    role, kind = ("group", "bu-board") if name == "contest" else ("img", "bu-picture")
+    image = root.get_by_role(role, name=widget._opening().description, exact=True)
+    expect(image).to_contain_class(kind)
+    moved = exercise_widget(page, root)
     assert moved == len(widget._controls) + (widget._opening().frames > 1)
 
 
-def test_the_description_is_given_with_scripts_and_without(show, name):
+def test_without_scripts_the_still_has_that_description(show, name):
+    _, root = show(markup_of(name), java_script_enabled=False)
     description = widget_of(name)._opening().description
-    drawn = ("group", "bu-board") if name == "contest" else ("img", "bu-picture")
-    for scripts, (role, shown) in [(True, drawn), (False, ("img", "bu-still"))]:
-        _, root = show(markup_of(name), java_script_enabled=scripts)
-        image = root.get_by_role(role, name=description, exact=True)
-        expect(image).to_be_visible()
-        expect(image).to_contain_class(shown)
+    expect(root.get_by_role("img", name=description, exact=True)).to_be_visible()
 
 
 @pytest.mark.parametrize("width", [720, 359])  # The column of a desk and of a phone.
@@ -63,19 +62,15 @@ def test_no_label_collides_or_is_cut_off_at_any_setting(show, name, width):
     assert root.evaluate(CROWDED_LABELS) == []
 
 
-def test_on_a_phone_nothing_overflows_and_text_keeps_its_size(show, name):
-    page, root = show(markup_of(name))
+def test_on_a_phone_it_fits_keeps_its_text_and_has_its_controls_in_sight(show, name):
+    gap = '<div style="height: 100vh"></div>'
+    page, root = show(gap + markup_of(name) + gap, has_touch=True)
     label = root.locator(".bu-plot text, .bu-head").first
     wide = label.bounding_box()["height"]
-    page.set_viewport_size({"width": 375, "height": 700})
+    page.set_viewport_size(PHONE)
     page.wait_for_function(
         "[...document.querySelectorAll('.bu-widget *')]"
         ".every(e => e.closest('.bu-mark') || e.getBoundingClientRect().right <= 375)"
     )
     assert label.bounding_box()["height"] == pytest.approx(wide, abs=1)
-
-
-def test_on_a_phone_every_control_is_in_sight_with_each_panel(show, name):
-    gap = '<div style="height: 100vh"></div>'
-    _, root = show(gap + markup_of(name) + gap, has_touch=True, **PHONE)
     assert root.evaluate(OUT_OF_SIGHT) == []

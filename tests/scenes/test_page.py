@@ -1,9 +1,7 @@
 """What the engine does for any widget, on a page opened from a file."""
 
 import io
-import re
 
-import numpy as np
 import pytest
 from matplotlib.image import imread
 from playwright.sync_api import expect
@@ -13,6 +11,7 @@ from benign_underfitting._scenes.scene import Axis, Cells, Dot, Panel, Scene, at
 from benign_underfitting._scenes.widget import Widget
 from tests.support.driving import exercise_widget, picture
 from tests.support.gallery import gallery, markup, markup_of, scene
+from tests.support.pixels import contrast
 
 
 def test_a_dead_control_is_caught(show):
@@ -97,16 +96,10 @@ def test_a_dot_stands_out_on_a_ground_of_its_own_colour(show, theme, color):
 
 @pytest.mark.parametrize(("theme", "paper"), [("light", 255), ("dark", 24)])
 def test_the_rate_maps_marker_stands_out_from_the_page(show, theme, paper):
-    def luminance(rgb):
-        linear = ((np.array(rgb) / 255 + 0.055) / 1.055) ** 2.4
-        return linear @ [0.2126, 0.7152, 0.0722]
-
     _, root = show(f'<html data-theme="{theme}">{markup_of("rate_map")}')
     key = root.get_by_text("chosen n and K").locator("path").last
     fill = key.evaluate("key => getComputedStyle(key).fill")
-    marker = [int(channel) for channel in re.findall(r"\d+", fill)]
-    darker, lighter = sorted([luminance(marker), luminance([paper] * 3)])
-    assert (lighter + 0.05) / (darker + 0.05) > 7  # WCAG's enhanced contrast.
+    assert contrast(fill, f"rgb{(paper,) * 3}") > 7  # WCAG's enhanced contrast.
 
 
 def test_gold_is_as_bright_in_the_dark_theme(show):

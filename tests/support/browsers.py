@@ -6,11 +6,12 @@ import subprocess
 from contextlib import contextmanager
 
 import pytest
-from playwright.sync_api import sync_playwright
+from playwright.sync_api import expect, sync_playwright
 from selenium import webdriver
 
 from chrome import WANTED, find_chrome
 
+PATIENCE = 60_000  # Milliseconds, for a busy machine.
 FEATURES_OFF = [
     # These build an address bar for each window, which costs more than most tests.
     "PreloadTopChromeWebUI",
@@ -52,11 +53,31 @@ def program(name):
 @contextmanager
 def chromium():
     path = find_chrome() or missing(WANTED)
+    expect.set_options(timeout=PATIENCE)
     with (
         sync_playwright() as playwright,
         playwright.chromium.launch(executable_path=path, args=QUIET) as browser,
     ):
         yield browser
+
+
+@contextmanager
+def watched_tab(browser, inside, **options):
+    """A new reader's tab. No script may fail, and no request leave that address.
+
+    A test that provokes errors clears ``tab.errors``.
+    """
+    with browser.new_context(**options) as context:
+        context.set_default_timeout(PATIENCE)
+        errors, urls = [], []
+        context.on("request", lambda request: urls.append(request.url))
+        context.on("weberror", lambda error: errors.append(str(error.error)))
+        context.on("console", lambda m: m.type == "error" and errors.append(m.text))
+        tab = context.new_page()
+        tab.errors, tab.requests = errors, urls
+        yield tab
+        outside = [x for x in urls if not x.startswith((inside, "blob:", "data:"))]
+        assert errors + outside == []
 
 
 def firefox():

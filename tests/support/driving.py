@@ -5,6 +5,8 @@ from contextlib import contextmanager
 from playwright.sync_api import TimeoutError as BrowserTimeout
 from playwright.sync_api import expect
 
+from tests.support.browsers import PATIENCE
+
 # The plots alone: a changing title, legend or caption does not count.
 DRAWN = "root => [...root.querySelectorAll('.bu-plot')].map(p => p.innerHTML).join()"
 
@@ -80,7 +82,7 @@ def picture(root):
 
 
 @contextmanager
-def changes_picture(page, root, action, timeout=10_000):
+def changes_picture(page, root, action, timeout=PATIENCE):
     before = picture(root)
     yield
     try:
@@ -93,7 +95,7 @@ def changes_picture(page, root, action, timeout=10_000):
         raise AssertionError(f"{action} did not change the picture") from None
 
 
-def exercise_widget(page, root_locator, timeout=10_000):
+def exercise_widget(page, root_locator, timeout=PATIENCE):
     """Move every control inside one ``.bu-widget``; each must change its picture.
 
     Returns the number of controls moved, counting the player as one.
@@ -117,7 +119,7 @@ def exercise_widget(page, root_locator, timeout=10_000):
     return len(labels) + has_player
 
 
-def move_once(page, root, timeout=10_000):
+def move_once(page, root, timeout=PATIENCE):
     """Enough to show that a widget lives in its host: one key, on its first control."""
     controls = root.locator("input:not([type=radio]), input:checked, select")
     control = controls.filter(visible=True).first

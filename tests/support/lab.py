@@ -8,13 +8,15 @@ import sys
 import time
 from contextlib import contextmanager
 from pathlib import Path
+from urllib.parse import urljoin
 
 import pytest
+from playwright.sync_api import expect
 
-PATIENCE = 120  # Seconds, for a busy machine.
+from tests.support.browsers import PATIENCE
+
 SETTINGS = {
-    # Cells out of sight stay in the page, where a test can find them.
-    "@jupyterlab/notebook-extension/tracker": {"windowingMode": "none"},
+    "@jupyterlab/apputils-extension/themes": {"theme": "JupyterLab Dark"},
     "@jupyterlab/apputils-extension/notification": {"fetchNews": "false"},
 }
 PRIVATE = [
@@ -27,10 +29,42 @@ PRIVATE = [
 ]
 
 
+class Lab:
+    def __init__(self, tab, folder):
+        self.tab, self.folder = tab, folder
+
+    def command(self, name, **arguments):
+        run = "async ([name, x]) => { await jupyterapp.commands.execute(name, x) }"
+        self.tab.evaluate(run, [name, arguments])
+
+    def close_all(self):
+        self.command("docmanager:save-all")
+        self.command("application:close-all")
+        expect(self.tab.locator(".jp-Notebook")).to_have_count(0)
+
+    def reload(self):
+        self.close_all()
+        self.tab.goto(urljoin(self.tab.url, "/lab?reset"))
+        self.tab.locator(".jp-Launcher").wait_for()
+
+    def open(self, name):
+        self.close_all()
+        self.command("docmanager:open", path=name)
+        self.tab.get_by_text("| Idle").wait_for()
+        return self.tab.locator(".jp-Notebook")
+
+    def run_all(self):
+        self.tab.get_by_role("menuitem", name="Run", exact=True).click()
+        self.tab.locator(".lm-Menu").get_by_text("Run All Cells", exact=True).click()
+
+    def kernel(self, action):
+        context = "jupyterapp.shell.currentWidget.sessionContext?"
+        self.tab.evaluate(f"async () => {{ await {context}.{action}() }}")
+
+
 @contextmanager
-def jupyterlab(browser, folder, notebook, settings=None, python=sys.executable):
-    """A tab with one notebook of the folder open, and its kernel idle."""
-    for name, values in (SETTINGS | (settings or {})).items():
+def jupyterlab(browser, folder):
+    for name, values in SETTINGS.items():
         file = folder / "JUPYTERLAB_SETTINGS_DIR" / f"{name}.jupyterlab-settings"
         file.parent.mkdir(parents=True, exist_ok=True)
         file.write_text(json.dumps(values))
@@ -38,7 +72,7 @@ def jupyterlab(browser, folder, notebook, settings=None, python=sys.executable):
     env = os.environ | {name: str(folder / name) for name in PRIVATE}
     env |= {"JUPYTER_TOKEN": token, "PYTHONPATH": str(Path(__file__).parents[2])}
     command = [
-        *(python, "-m", "jupyterlab", "--no-browser", "--allow-root"),
+        *(sys.executable, "-m", "jupyterlab", "--no-browser", "--allow-root"),
         *("--ip=127.0.0.1", "--port=0", "--expose-app-in-browser"),
         "--LabApp.extension_manager=readonly",
         "--LabApp.check_for_updates_class=jupyterlab.NeverCheckForUpdate",
@@ -47,16 +81,16 @@ def jupyterlab(browser, folder, notebook, settings=None, python=sys.executable):
         try:
             port = _wait_for_port(server, folder / "JUPYTER_RUNTIME_DIR")
             with browser.new_page(viewport={"width": 1200, "height": 900}) as tab:
-                tab.set_default_timeout(1000 * PATIENCE)
-                tab.goto(f"http://127.0.0.1:{port}/lab/tree/{notebook}?token={token}")
-                tab.get_by_text("| Idle").wait_for()
-                yield tab
+                tab.set_default_timeout(PATIENCE)
+                tab.goto(f"http://127.0.0.1:{port}/lab?token={token}")
+                tab.locator(".jp-Launcher").wait_for()
+                yield Lab(tab, folder)
         finally:
             server.terminate()
 
 
 def _wait_for_port(server, runtime):
-    deadline = time.monotonic() + PATIENCE
+    deadline = time.monotonic() + PATIENCE / 1000
     while server.poll() is None and time.monotonic() < deadline:
         # The page that opens a browser is written after the server's own record.
         if any(runtime.glob("jpserver-*-open.html")):

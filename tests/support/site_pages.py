@@ -9,6 +9,7 @@ from bs4 import BeautifulSoup
 
 import serve
 from markup import ROOT, read_book
+from tests.support.browsers import watched_tab
 
 BOOK = read_book()
 SITE = ROOT / "_build" / "html"
@@ -24,48 +25,43 @@ UNFOLD = (
     "() => document.querySelectorAll('article details').forEach(d => d.open = true)"
 )
 
-# Each of the following lists the faults that it finds.
-# MathJax draws an unknown command in red, without calling it an error.
-BROKEN_FORMULAS = """() => [...document.querySelectorAll(
-    "mjx-merror, mjx-mtext[style*='color: red'], .math:not(:has(mjx-container))"
-)].map(formula => formula.textContent)"""
-# Whatever reaches past the screen or its box, unless a reader can scroll to it.
-CUT_OFF = """() => [...document.querySelectorAll(
-    'article :is(p, pre, table, img, svg, dt, mjx-math, .eqno, .admonition, .bu-widget)'
-)].filter(element => {
-    const right = element.getBoundingClientRect().right;
-    for (let box = element.parentElement; box; box = box.parentElement) {
-        const overflow = getComputedStyle(box).overflowX;
-        if (overflow === 'auto' || overflow === 'scroll') return false;
-        if (box.matches('.admonition, article'))
-            return right > Math.min(box.getBoundingClientRect().right, innerWidth) + 1;
-    }
-}).map(element => element.outerHTML.slice(0, 200))"""
-COLLISIONS = """() => [...document.querySelectorAll('.eqno')].filter(number =>
-    number.parentElement.querySelector('mjx-container').getBoundingClientRect().right
-    > number.getBoundingClientRect().left
-).map(number => number.textContent)"""
-# Punctuation that is not on the line of the formula before it.
-STRANDED = """() => [...document.querySelectorAll('article span.math')].filter(math => {
-    const text = math.nextSibling, mark = document.createRange();
-    if (!/^[.,;:)]/.test(text?.nodeValue ?? '')) return false;
-    mark.setStart(text, 0);
-    mark.setEnd(text, 1);
-    return mark.getBoundingClientRect().left < math.getBoundingClientRect().right - 2;
-}).map(math => math.parentElement.textContent.slice(0, 80))"""
-# Outputs of one line that run past their box.
-UNWRAPPED = """() => [...document.querySelectorAll('.cell_output pre')]
-    .filter(pre => pre.scrollWidth > pre.clientWidth + 1)
-    .map(pre => pre.textContent.trim()).filter(text => !text.includes('\\n'))"""
-# Stops of the Tab key that neither act nor scroll, and what scrolls but is no stop.
-WRONG_STOPS = """() => [...document.querySelectorAll(
-    'article :is([tabindex], pre, p, mjx-container, .pst-scrollable-table-container)'
-)].filter(box => {
-    if (box.closest('.bu-widget, a, button, summary, [role=textbox]')) return false;
-    const scrolls = getComputedStyle(box).overflowX === 'auto'
-        && box.scrollWidth > box.clientWidth;
-    return scrolls !== (box.getAttribute('tabindex') === '0');
-}).map(box => box.outerHTML.slice(0, 200))"""
+# For a page as wide as a phone.
+FAULTS_OF_LAYOUT = r"""() => {
+    const faults = [], box = one => one.getBoundingClientRect();
+    const find = (fault, selector, has) => document.querySelectorAll(selector).forEach(
+        one => has(one) && faults.push(`${fault}: ${one.outerHTML.slice(0, 200)}`));
+    // MathJax draws an unknown command in red, without calling it an error.
+    const broken = "mjx-merror, mjx-mtext[style*='color: red']";
+    find('not typeset', `${broken}, .math:not(:has(mjx-container))`, () => true);
+    find('wider than a phone', 'html', page => page.scrollWidth > 375);
+    const parts = 'p, pre, table, img, svg, dt, mjx-math, .eqno, .admonition';
+    find('cut off', `article :is(${parts}, .bu-widget)`, one => {
+        for (let around = one.parentElement; around; around = around.parentElement) {
+            if (/auto|scroll/.test(getComputedStyle(around).overflowX)) return false;
+            if (around.matches('.admonition, article'))
+                return box(one).right > Math.min(box(around).right, innerWidth) + 1;
+        }
+    });
+    find('under its equation', '.eqno', one =>
+        box(one.parentElement.querySelector('mjx-container')).right > box(one).left);
+    find('its punctuation is on the next line', 'article span.math', math => {
+        const text = math.nextSibling, mark = document.createRange();
+        if (!/^[.,;:)]/.test(text?.nodeValue ?? '')) return false;
+        mark.setStart(text, 0);
+        mark.setEnd(text, 1);
+        return box(mark).left < box(math).right - 2;
+    });
+    find('one line that does not wrap', '.cell_output pre', pre =>
+        pre.scrollWidth > pre.clientWidth + 1 && !/\n/.test(pre.textContent.trim()));
+    const stops = '[tabindex], pre, p, mjx-container, .pst-scrollable-table-container';
+    find('Tab must stop just where it scrolls', `article :is(${stops})`, one => {
+        if (one.closest('.bu-widget, a, button, summary, [role=textbox]')) return false;
+        const scrolls = getComputedStyle(one).overflowX === 'auto'
+            && one.scrollWidth > one.clientWidth;
+        return scrolls !== (one.getAttribute('tabindex') === '0');
+    });
+    return faults;
+}"""
 
 
 class _Published(serve.Pages):
@@ -103,13 +99,10 @@ def parsed(address):
 
 @contextmanager
 def reading(browser, name, viewport=DESK, **options):
-    """A tab with a page opened from disk. No script may fail while it is in use."""
+    """A tab with a page opened from disk."""
     page, _, anchor = name.partition("#")
-    with browser.new_context(viewport=viewport, offline=True, **options) as context:
-        tab, errors = context.new_page(), []
-        tab.set_default_timeout(120_000)  # A chapter has hundreds of formulas to set.
-        tab.on("pageerror", lambda error: errors.append(str(error)))
+    options |= {"viewport": viewport, "offline": True}
+    with watched_tab(browser, f"{SITE.as_uri()}/", **options) as tab:
         tab.goto(f"{built(f'book/{page}.html').as_uri()}#{anchor}".rstrip("#"))
         tab.evaluate(TYPESET)
         yield tab
-        assert errors == []

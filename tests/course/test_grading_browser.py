@@ -88,7 +88,7 @@ def run_all(lab):
     outputs = lab.open("mine.ipynb").locator(".jp-OutputArea-output")
     lab.run_all()
     outputs.get_by_text("Self-check of expected_gaps").wait_for()
-    return "\n".join(outputs.all_inner_texts())
+    return "\n".join(outputs.all_text_contents())
 
 
 def mark(tab, seen):

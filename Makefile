@@ -81,7 +81,8 @@ bench: .venv/test-installed
 
 pins: .venv/bin/uv
 	"$(BIN)"/$(EXPORT) --group book --output-file requirements.txt
-	"$(BIN)"/$(EXPORT) --group test --output-file tests/requirements.txt
+	echo "-r ../requirements.txt" > tests/requirements.txt
+	"$(BIN)"/$(EXPORT) --group test | grep -vxFf requirements.txt >> tests/requirements.txt
 
 # uv installs in seconds what takes pip minutes.
 .venv/bin/uv:

@@ -9,7 +9,7 @@ import pytest
 from benign_underfitting import draw, plots
 from benign_underfitting._scenes.packing import plain
 from benign_underfitting.experiments import repeat
-from tests.support.scene_reading import check, labelled, panels
+from tests.support.scene_reading import check, panels
 
 
 @pytest.fixture
@@ -28,8 +28,8 @@ def test_curves_keep_their_values_and_take_the_books_styles_once(shown):
     lines = {"Training error": [3, 1], "test": [2, 0], "test again": [1, 1]}
     draw.curves([1, 10], lines, log="x")
     panel = panel_of(*shown)
-    check(labelled(panel, "Training error"), x=[1, 10], y=[3, 1], **plots.EMPIRICAL)
-    check(labelled(panel, "test"), y=[2, 0], **plots.POPULATION)
+    panel.shows("Training error", x=[1, 10], y=[3, 1], **plots.EMPIRICAL)
+    panel.shows("test", y=[2, 0], **plots.POPULATION)
     assert len({mark.color for mark in panel.marks}) == 3
     assert (panel.x.log, panel.y.log, panel.y.start, panel.y.end) == (True, False, 0, 3)
 
@@ -44,7 +44,7 @@ def test_only_a_whole_word_asks_for_a_style(shown):
 
 def test_a_sweep_is_drawn_along_its_settings(shown):
     draw.curves([1, 2], repeat(lambda seed: {2: {"a": 20}, 1: {"a": 10}}, 2))
-    check(labelled(panel_of(*shown), "a"), y=[10, 20])
+    check(panel_of(*shown)["a"], y=[10, 20])
 
 
 def test_an_estimate_has_its_interval_even_where_that_leaves_a_log_axis(shown):
@@ -73,9 +73,9 @@ def test_any_range_has_an_axis_with_distinct_ticks_and_all_its_digits(shown, y, 
 def test_a_matrix_is_scaled_by_its_largest_entry_and_parted_by_sign(shown):
     draw.matrix([[0, 2], [-4, 1]])
     panel = panel_of(*shown)
-    check(labelled(panel, "positive"), opacity=[[0, 0.5], [0, 0.25]])
-    check(labelled(panel, "negative"), opacity=[[0, 0], [1, 0]])
-    assert labelled(panel, "negative").scale == ("0", "-4")
+    panel.shows("positive", opacity=[[0, 0.5], [0, 0.25]])
+    panel.shows("negative", opacity=[[0, 0], [1, 0]])
+    assert panel["negative"].scale == ("0", "-4")
     draw.matrix(np.zeros((1, 3), bool))
     assert len(panel_of(shown[1]).marks) == 1
 

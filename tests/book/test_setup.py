@@ -34,15 +34,10 @@ def test_a_wrong_python_is_refused_before_anything_is_made(tmp_path, minor):
     assert not (tmp_path / ".venv").exists()
 
 
-def test_the_pins_are_exact_name_no_host_and_agree():
-    book, tests = (
-        set((ROOT / name).read_text().splitlines())
-        for name in ("requirements.txt", "tests/requirements.txt")
-    )
-    # A test tool may need a package on more platforms than the book does.
-    unconditional = {pin for pin in book if pin.partition(" ;")[0] in tests}
-    assert book - unconditional <= tests, "run make pins"
-    assert [pin for pin in tests if not re.fullmatch(r"[\w.-]+==\S+( ;.*)?", pin)] == []
+@pytest.mark.parametrize("name", ["requirements.txt", "tests/requirements.txt"])
+def test_the_pins_are_exact_and_name_no_host(name):
+    for line in (ROOT / name).read_text().splitlines():
+        assert re.fullmatch(r"[\w.-]+==\S+( ;.*)?|-r \.\./requirements.txt", line)
 
 
 @pytest.mark.parametrize(

@@ -2,34 +2,21 @@ import numpy as np
 import pytest
 
 import benign_underfitting as bu
-
-
-class Squares:
-    n, dimension = 6, 3
-    z = np.random.default_rng(0).standard_normal((6, 3))
-
-    def loss(self, w, i):
-        return np.sum((w - self.z[i]) ** 2) / 2
-
-    def subgradient(self, w, i):
-        return w - self.z[i]
-
-    def project(self, w):
-        return w
+from tests.support.problems import Mean, Z
 
 
 def test_full_batches_are_gradient_descent():
-    run = bu.sgd(Squares(), 0.25, order=[range(6)] * 10, average="last")
-    np.testing.assert_allclose(run.output, (1 - 0.75**10) * Squares.z.mean(axis=0))
+    run = bu.sgd(Mean(n=6), 0.25, order=[range(6)] * 10, average="last")
+    np.testing.assert_allclose(run.output, (1 - 0.75**10) * Z.mean(axis=0))
 
 
 def test_a_batch_counts_an_example_as_often_as_it_is_listed():
-    *_, w = bu.iterates(Squares(), 1, order=[[4, 1, 4]])
-    np.testing.assert_allclose(w, Squares.z[[4, 1, 4]].mean(axis=0))
+    *_, w = bu.iterates(Mean(n=6), 1, order=[[4, 1, 4]])
+    np.testing.assert_allclose(w, Z[[4, 1, 4]].mean(axis=0))
 
 
 @pytest.mark.parametrize(
-    "problem", [Squares(), bu.Underfitting(6, delta=0.3), bu.Mirror(6)]
+    "problem", [Mean(n=6), bu.Underfitting(6, delta=0.3), bu.Mirror(6)]
 )
 def test_batches_may_be_written_in_any_natural_way(problem):
     def risk(order):

@@ -4,27 +4,7 @@ import numpy as np
 import pytest
 
 import benign_underfitting as bu
-
-Z = np.array([[1.0, 2.0], [3.0, -1.0], [0.0, 1.0]])
-
-
-class Mean:
-    n, dimension = 3, 2
-
-    def __init__(self, **methods):
-        vars(self).update(methods)
-
-    def loss(self, w, i):
-        return (w - Z[i]) @ (w - Z[i]) / 2
-
-    def subgradient(self, w, i):
-        return w - Z[i]
-
-    def project(self, w):
-        return w
-
-    def population_risk(self, w):
-        return w @ w
+from tests.support.problems import Mean, Z
 
 
 def in_place(w, i=0):

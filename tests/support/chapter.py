@@ -55,14 +55,20 @@ class Chapter:
             assert not outside_limits(figure) - set(self.cropped.get(name, ())), name
         return after
 
+    def slides(self, nb):
+        """The part of a deck that quotes this page's numbers, and a tie for each."""
+        return "", {}
+
     def test_the_stored_outputs_are_what_the_cells_give(self, nb):
         stored = stored_texts(self.page)
         for cell, result, text in zip(nb.cells, nb.results, stored, strict=True):
             assert result.text == text, f"run make refresh; in\n{cell.text}"
 
-    def test_every_number_in_the_prose_is_tied(self, nb):
+    def test_every_number_in_the_prose_and_the_slides_is_tied(self, nb):
         prose, ties = prose_of(PAGES[self.page]), self.numbers(nb)
         faults = list(broken_ties(prose, ties, settings_of(nb)))
+        text, ties = self.slides(nb)
+        faults += broken_ties(" ".join(text.split()), ties, set())
         assert not faults, "\n".join(faults)
 
     def test_sections_share_no_variable_that_they_change(self, nb):

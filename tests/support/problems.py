@@ -2,6 +2,29 @@
 
 import numpy as np
 
+Z = np.array([[1.0, 2.0], [3.0, -1.0], [0.0, 1.0], [-2.0, 0.5], [1.5, 4.0], [0.3, 0.7]])
+
+
+class Mean:
+    """f(w; z) = ‖w − z‖²/2. Keywords replace its members."""
+
+    n, dimension = 3, 2
+
+    def __init__(self, **members):
+        vars(self).update(members)
+
+    def loss(self, w, i):
+        return (w - Z[i]) @ (w - Z[i]) / 2
+
+    def subgradient(self, w, i):
+        return w - Z[i]
+
+    def project(self, w):
+        return w
+
+    def population_risk(self, w):
+        return w @ w
+
 
 class Hinge:
     n, dimension = 60, 5

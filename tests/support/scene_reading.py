@@ -13,23 +13,51 @@ from tests.support.gallery import widget_of
 
 ON_OFF = {"on": True, "off": False}
 LONG_NAMES = "empirical (train)", "population (test)"
-SHORT_NAMES = "train", "test"
 
 
-def grid(name):
-    """Each scene of a public widget, with what its controls read: {label: text}."""
-    widget = widget_of(name)
-    controls = widget._controls.values()
-    labels = [control.label for control in controls]
-    settings = itertools.product(*(control.options for control in controls))
-    return [
-        (dict(zip(labels, texts, strict=True)), scene)
-        for texts, scene in zip(settings, widget._grid(), strict=True)
-    ]
+class Read:
+    """A panel, whose marks are found by their kind or by their name in its legend."""
+
+    def __init__(self, panel):
+        vars(self).update(vars(panel))
+        self.legend = [name_of(mark) for mark in panel.marks if mark.label]
+
+    def __getitem__(self, key):
+        (mark,) = (x for x in self.marks if key in (name_of(x), type(x)))
+        return mark
+
+    def all(self, kind):
+        return [mark for mark in self.marks if isinstance(mark, kind)]
+
+    def shows(self, key, decimals=11, **fields):
+        check(self[key], decimals, **fields)
+
+    def grows(self, name, values, **style):
+        """A curve is drawn up to the frame, and its legend reads its last point."""
+        frames = np.arange(len(values))
+        self.shows(name, x=frames, y=values, upto=frames + 1, **style)
+        readouts = [text.rstrip() for text in self[name].label.values]
+        assert readouts == [f"{name} {number(value)}" for value in values]
+
+    def shows_risks(self, risks):
+        names = ("train", "test") if "train" in self.legend else LONG_NAMES
+        self.grows(names[0], risks.empirical, **plots.EMPIRICAL)
+        self.grows(names[1], risks.population, **plots.POPULATION)
 
 
 def panels(scene):
-    return [panel for column in scene.columns for panel in column]
+    return [Read(panel) for column in scene.columns for panel in column]
+
+
+def grid(name):
+    """For each setting of a widget: {control: what it reads}, the scene, its panels."""
+    widget = widget_of(name)
+    labels = [control.label for control in widget._controls.values()]
+    settings = itertools.product(*(c.options for c in widget._controls.values()))
+    return [
+        (dict(zip(labels, texts, strict=True)), scene, panels(scene))
+        for texts, scene in zip(settings, widget._grid(), strict=True)
+    ]
 
 
 def every(value):
@@ -42,19 +70,6 @@ def name_of(mark):
     if isinstance(mark.label, PerFrame):
         return mark.label.values[0].rsplit(maxsplit=1)[0]
     return mark.label
-
-
-def legend(panel):
-    return [name_of(mark) for mark in panel.marks if mark.label]
-
-
-def labelled(panel, name):
-    (mark,) = (mark for mark in panel.marks if name_of(mark) == name)
-    return mark
-
-
-def of_kind(panel, kind):
-    return [mark for mark in panel.marks if isinstance(mark, kind)]
 
 
 def close(found, expected, decimals=11):
@@ -78,19 +93,6 @@ def says(text, *parts):
     words = [number(p) if isinstance(p, float) else str(p) for p in parts]
     whole = (rf"(?<![\w.−-]){re.escape(word)}(?![.,]?\d)" for word in words)
     assert re.search(".*".join(whole), text), (words, text)
-
-
-def check_growing(panel, name, values, **style):
-    """A curve is drawn up to the frame, and its legend reads its last point."""
-    curve, frames = labelled(panel, name), np.arange(len(values))
-    check(curve, x=frames, y=values, upto=frames + 1, **style)
-    readouts = [text.rstrip() for text in curve.label.values]
-    assert readouts == [f"{name} {number(value)}" for value in values]
-
-
-def check_risk_curves(panel, risks, names):
-    check_growing(panel, names[0], risks.empirical, **plots.EMPIRICAL)
-    check_growing(panel, names[1], risks.population, **plots.POPULATION)
 
 
 def check_risks(risks, problem, step, order):

@@ -5,16 +5,7 @@ import benign_underfitting as bu
 from benign_underfitting import plots
 from benign_underfitting._scenes.readouts import number
 from benign_underfitting.widgets._carousel import measure
-from tests.support.scene_reading import (
-    ON_OFF,
-    check,
-    check_growing,
-    close,
-    grid,
-    labelled,
-    panels,
-    says,
-)
+from tests.support.scene_reading import ON_OFF, close, grid, says
 
 
 @pytest.mark.parametrize(
@@ -50,19 +41,19 @@ def test_the_effect_is_as_the_chapter_describes_it(n):
 
 
 def test_each_scene_shows_its_measurement():
-    for controls, scene in grid("carousel"):
+    for controls, scene, panels in grid("carousel"):
         n, reshuffle = int(controls["examples n"]), controls["reshuffle every epoch"]
-        m, (above, side, bars, curves) = measure(ON_OFF[reshuffle], n), panels(scene)
+        m, (above, side, bars, curves) = measure(ON_OFF[reshuffle], n), panels
         upto, turn = np.arange(1, 3 * n + 1), m.circle[m.turn - 1]
-        check(labelled(above, "seat"), x=m.circle[:, 0], y=m.circle[:, 1])
-        check(labelled(above, "its turn"), x=turn[:, 0], y=turn[:, 1])
+        above.shows("seat", x=m.circle[:, 0], y=m.circle[:, 1])
+        above.shows("its turn", x=turn[:, 0], y=turn[:, 1])
         for name, path in {"iterate": m.row, "average": m.mean_row}.items():
-            check(labelled(above, name), x=path[:, 1], y=path[:, 2], upto=upto)
-            check(labelled(side, name), x=path[:, 1], y=path[:, 0], upto=upto)
-        check(labelled(bars, "loss"), 2, x=range(1, n + 1), y=m.by_seat)
-        check(labelled(bars, "its turn"), x=m.turn)
-        check_growing(curves, "of the average", m.of_average, **plots.EMPIRICAL)
-        check_growing(curves, "met by SGD", m.met)
+            above.shows(name, x=path[:, 1], y=path[:, 2], upto=upto)
+            side.shows(name, x=path[:, 1], y=path[:, 0], upto=upto)
+        bars.shows("loss", 2, x=range(1, n + 1), y=m.by_seat)
+        bars.shows("its turn", x=m.turn)
+        curves.grows("of the average", m.of_average, **plots.EMPIRICAL)
+        curves.grows("met by SGD", m.met)
         epochs = np.repeat([2, 3, 4], n)
         for text, k, seat in zip(scene.caption.values, epochs, m.turn, strict=True):
             says(text, k, seat)

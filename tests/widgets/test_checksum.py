@@ -4,16 +4,7 @@ import pytest
 import benign_underfitting as bu
 from benign_underfitting._scenes.scene import Texts
 from benign_underfitting.widgets._checksum import ListTwice, measure
-from tests.support.scene_reading import (
-    check,
-    check_growing,
-    close,
-    grid,
-    labelled,
-    of_kind,
-    panels,
-    says,
-)
+from tests.support.scene_reading import check, close, grid, says
 
 SAMPLE = np.array([3, 8, 1, 6, 0, 4, 9, 10])
 
@@ -83,23 +74,23 @@ def test_only_the_list_written_twice_lets_the_opening_rival_score():
 
 
 def test_each_scene_shows_its_measurement():
-    for controls, scene in grid("checksum"):
+    for controls, scene, panels in grid("checksum"):
         changed, second_half = controls.values()
         m = measure(int(changed), second_half == "list again")
-        words, penalties, scores = panels(scene)
-        written, rival = of_kind(words, Texts)
+        words, penalties, scores = panels
+        written, rival = words.all(Texts)
         check(written, x=range(1, 9), y=[1] * 8, texts=m.word, upto=range(9))
         check(rival, x=range(1, 9), y=[2] * 8, texts=m.rival)
         assert words.y.ticks == {1: "written", 2: "rival"}
         matches = [m.word == m.rival] * 2
-        check(labelled(words, "a match"), opacity=matches, upto=range(9))
-        check(labelled(words, "end of list"), x=4.5)
+        words.shows("a match", opacity=matches, upto=range(9))
+        words.shows("end of list", x=4.5)
         others = [0, 2, 4, 5, 7, 9, 10]
         for name, z in {"in the list": SAMPLE[:4], "not in it": others}.items():
-            check(labelled(penalties, name), x=z, y=m.penalties[:, z])
-        check_growing(scores, "true word", m.score)
-        check_growing(scores, "rival", m.rival_score)
-        check_growing(scores, "best other word", m.best_other_score)
+            penalties.shows(name, x=z, y=m.penalties[:, z])
+        scores.grows("true word", m.score)
+        scores.grows("rival", m.rival_score)
+        scores.grows("best other word", m.best_other_score)
         for t in range(1, 9):
             what = "own example" if t <= 4 else "next symbol"
             symbols = m.word[t - 1], "rival", m.rival[t - 1]

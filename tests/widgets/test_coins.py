@@ -4,7 +4,7 @@ import pytest
 import benign_underfitting as bu
 from benign_underfitting._scenes.scene import Dot
 from benign_underfitting.widgets._coins import CHANCES, measure
-from tests.support.scene_reading import check, close, grid, labelled, of_kind, panels
+from tests.support.scene_reading import close, grid
 
 
 @pytest.mark.parametrize("delta", [0.1, 0.5])
@@ -27,15 +27,15 @@ def test_the_slider_reaches_a_full_column_and_fair_coins_reach_it_sooner():
 
 
 def test_each_scene_shows_its_measurement():
-    for controls, scene in grid("coins"):
+    for controls, scene, panels in grid("coins"):
         d = int(controls["columns"].replace(",", ""))
         m = measure(d, CHANCES[controls["chance of a 1"]])
-        bits, record = panels(scene)
-        close(np.delete(labelled(bits, "1").opacity, 6, axis=0), m.window)
-        check(labelled(bits, "best"), x=np.array([0, 1]) + m.best - m.first)
-        check(labelled(record, "found"), x=m.widths, y=m.streaks)
-        check(labelled(record, "expected, roughly"), y=m.expected)
-        check(*of_kind(record, Dot), x=d, y=m.streaks[-1])
+        bits, record = panels
+        close(np.delete(bits["1"].opacity, 6, axis=0), m.window)
+        bits.shows("best", x=np.array([0, 1]) + m.best - m.first)
+        record.shows("found", x=m.widths, y=m.streaks)
+        record.shows("expected, roughly", y=m.expected)
+        record.shows(Dot, x=d, y=m.streaks[-1])
         assert f"{d:,} columns is number {m.best + 1:,}." in scene.caption
         assert f"{m.streaks[-1]} training" in scene.caption
         assert f"{m.new_ones or 'none'} of the 10" in scene.caption

@@ -13,7 +13,7 @@ pytestmark = pytest.mark.parametrize("name", widgets.__all__)
 
 
 def scenes(name):
-    return [scene for _, scene in grid(name)]
+    return [scene for _, scene, _ in grid(name)]
 
 
 def test_axes_are_labelled_and_no_control_rescales_the_heights(name):

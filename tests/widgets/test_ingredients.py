@@ -8,17 +8,7 @@ from benign_underfitting import plots
 from benign_underfitting._scenes.scene import GOLD, INK, Band
 from benign_underfitting.experiments import repeat
 from benign_underfitting.widgets._ingredients import measure
-from tests.support.scene_reading import (
-    ON_OFF,
-    check,
-    close,
-    grid,
-    labelled,
-    legend,
-    of_kind,
-    panels,
-    says,
-)
+from tests.support.scene_reading import ON_OFF, check, close, grid, says
 
 ETA = 1 / np.sqrt(10)
 SWITCHES = {
@@ -91,17 +81,17 @@ def test_common_ones_alone_bring_the_new_example_up_and_not_the_others_down():
 
 
 def test_each_scene_shows_its_measurement():
-    for controls, scene in grid("ingredients"):
+    for controls, scene, panels in grid("ingredients"):
         off = [name for label, name in SWITCHES.items() if not ON_OFF[controls[label]]]
-        m, (picks, penalties) = without(*off), panels(scene)
+        m, (picks, penalties) = without(*off), panels
         if "sharp_pick" in off and "pick" not in off:
-            assert legend(picks) == ["share on ones"]
-            check(labelled(picks, "share on ones"), opacity=m.landed)
-            assert labelled(picks, "share on ones").scale == ("0", "1")
+            assert picks.legend == ["share on ones"]
+            picks.shows("share on ones", opacity=m.landed)
+            assert picks["share on ones"].scale == ("0", "1")
             assert "A smoothed pick" in scene.caption
         else:
-            check(labelled(picks, "one"), opacity=m.on_past, color=INK)
-            check(labelled(picks, "stray one"), opacity=m.on_strays, color=GOLD)
+            picks.shows("one", opacity=m.on_past, color=INK)
+            picks.shows("stray one", opacity=m.on_strays, color=GOLD)
             assert ("Nothing is picked" in scene.caption) == ("pick" in off)
         overshoots = "sharp_pick" in off and not {"pick", "sharp_penalty"} & {*off}
         assert ("would fade as n grows" in scene.caption) == overshoots
@@ -109,10 +99,10 @@ def test_each_scene_shows_its_measurement():
             ("training example", m.training, plots.EMPIRICAL),
             ("a new example", m.new, plots.POPULATION),
         ]
-        bands, level = of_kind(penalties, Band), np.ones(5)
+        bands, level = penalties.all(Band), np.ones(5)
         for band, (name, found, style) in zip(bands, curves, strict=True):
             low, mean, high = (level * v for v in (found.low, found.mean, found.high))
-            check(labelled(penalties, name), x=range(1, 6), y=mean, **style)
+            penalties.shows(name, x=range(1, 6), y=mean, **style)
             check(band, x=range(1, 6), low=low, high=high, color=style["color"])
         for text in (scene.caption, scene.description):
             says(text, m.training_mean, "training", float(m.new.mean), "new")

@@ -14,23 +14,15 @@ from benign_underfitting.widgets._old_and_new import RARE, SHOWN
 from benign_underfitting.widgets._old_and_new import measure as old_and_new
 from benign_underfitting.widgets._second_look import measure as second_look
 from markup import ROOT, read_book
-from tests.support.scene_reading import (
-    ON_OFF,
-    check,
-    close,
-    grid,
-    labelled,
-    legend,
-    panels,
-)
+from tests.support.scene_reading import ON_OFF, close, grid
 
 STEP, AT = 1 / np.sqrt(2000), np.arange(0, 1001, 25)
 PROBLEM = bu.Underfitting(1000, slope=0.25)
 
 
 def check_curves(panel, risks, names=("training error", "test error")):
-    check(labelled(panel, names[0]), x=AT, y=risks.empirical)
-    check(labelled(panel, names[1]), x=AT, y=risks.population)
+    panel.shows(names[0], x=AT, y=risks.empirical)
+    panel.shows(names[1], x=AT, y=risks.population)
 
 
 def test_the_training_error_dips_and_ends_above_its_start():
@@ -42,11 +34,11 @@ def test_the_training_error_dips_and_ends_above_its_start():
 
 
 def test_only_a_guess_reveals_the_training_error():
-    (_, question), *answers = grid("guess")
-    assert legend(*panels(question)) == ["test error"]
+    (_, question, (asked,)), *answers = grid("guess")
+    assert asked.legend == ["test error"]
     assert number(guessed().empirical[-1]) not in question.description
-    for controls, scene in answers:
-        check_curves(*panels(scene), guessed())
+    for controls, scene, panels in answers:
+        check_curves(*panels, guessed())
         assert ("right" in scene.caption) == ("ends higher" in controls.values())
 
 
@@ -80,13 +72,13 @@ def test_the_front_page_and_the_workbench_print_the_errors_that_it_opens_on(caps
 
 
 def test_each_scene_of_old_and_new_shows_its_measurement():
-    for controls, scene in grid("old_and_new"):
+    for controls, scene, panels in grid("old_and_new"):
         delta = {"1s are rare": RARE, "fair": 0.5}[controls["coins"]]
         m = old_and_new(ON_OFF[controls["something to learn"]], delta)
-        examples, curves = panels(scene)
+        examples, curves = panels
         for name, among in [("training", SHOWN < 1000), ("new", SHOWN >= 1000)]:
-            check(labelled(examples, name), 3, x=SHOWN[among] + 1, y=m.losses[:, among])
-        check(labelled(examples, "seen so far"), x=AT)
+            examples.shows(name, 3, x=SHOWN[among] + 1, y=m.losses[:, among])
+        examples.shows("seen so far", x=AT)
         check_curves(curves, m.risks, ("training", "test"))
         assert scene.stride * (scene.frames - 1) == 1000
 
@@ -104,13 +96,13 @@ def test_with_replacement_the_repeats_see_the_loss_and_remove_it():
 
 
 def test_each_scene_of_second_look_shows_its_measurement():
-    for controls, scene in grid("second_look"):
+    for controls, scene, panels in grid("second_look"):
         m = second_look(ON_OFF[controls["draw with replacement"]])
-        seen, curves = panels(scene)
+        seen, curves = panels
         for name, at in [("new example", ~m.repeated), ("seen before", m.repeated)]:
-            assert (name in legend(seen)) == at.any()
+            assert (name in seen.legend) == at.any()
             if at.any():
-                check(labelled(seen, name), 4, x=np.flatnonzero(at) + 0.5, y=m.seen[at])
+                seen.shows(name, 4, x=np.flatnonzero(at) + 0.5, y=m.seen[at])
         check_curves(curves, m.risks)
         assert number(m.risks.empirical[-1]) in scene.caption
 

@@ -14,15 +14,7 @@ from benign_underfitting.widgets._one_knob import (
     N,
     measure,
 )
-from tests.support.scene_reading import (
-    check,
-    close,
-    grid,
-    labelled,
-    of_kind,
-    panels,
-    says,
-)
+from tests.support.scene_reading import check, close, grid, says
 
 
 @pytest.mark.parametrize("knob", [0, 1, 3.25])
@@ -61,22 +53,22 @@ def test_the_knob_moves_the_training_error_alone():
 
 
 def test_each_scene_shows_its_measurement():
-    for controls, scene in grid("one_knob"):
+    for controls, scene, panels in grid("one_knob"):
         knob = controls["knob κ"]
         m = measure(float(knob))
-        run, (errors, residual) = m.chosen, panels(scene)
+        run, (errors, residual) = m.chosen, panels
         for name, heights, style in [
             ("training", m.training_errors, plots.EMPIRICAL),
             ("test", m.test_errors, plots.POPULATION),
             ("(κ − 1)²/2", m.limits, plots.THEORY),
         ]:
-            check(labelled(errors, name), x=KNOBS, y=heights, color=style["color"])
-        test, training = of_kind(errors, Dot)
+            errors.shows(name, x=KNOBS, y=heights, color=style["color"])
+        test, training = errors.all(Dot)
         check(test, x=m.knob, y=run.test_error)
         check(training, x=m.knob, y=run.training_error)
-        check(labelled(residual, "residual"), x=TIMES, y=run.residuals)
-        check(*of_kind(residual, Dot), x=WATCHED + 1, y=run.after)
-        band = labelled(residual, "better than before")
+        residual.shows("residual", x=TIMES, y=run.residuals)
+        residual.shows(Dot, x=WATCHED + 1, y=run.after)
+        band = residual["better than before"]
         check(band, low=[-run.before] * 2, high=[run.before] * 2)
         for text in (scene.caption, scene.description):
             says(text, knob, run.training_error, run.test_error, run.before, run.after)

@@ -5,14 +5,7 @@ from benign_underfitting import plots
 from benign_underfitting._scenes.parts import VIOLET
 from benign_underfitting._scenes.scene import contours
 from benign_underfitting.widgets._projected_sgd import SIDE, VILLAGES, measure
-from tests.support.scene_reading import (
-    check,
-    check_growing,
-    grid,
-    labelled,
-    panels,
-    says,
-)
+from tests.support.scene_reading import grid, says
 
 
 @pytest.mark.parametrize("seed", [0, 1])
@@ -35,23 +28,23 @@ def test_a_step_is_called_projected_only_if_it_was_cut_short():
 
 
 def test_each_scene_shows_its_measurement():
-    for controls, scene in grid("projected_sgd"):
+    for controls, scene, panels in grid("projected_sgd"):
         eta = controls["step size η"]
         m = measure(eta=float(eta), seed=int(controls["seed of the sample"]))
-        plane, errors = panels(scene)
+        plane, errors = panels
         for name, points, values, color in [
             ("iterate", m.path, m.path_errors, VIOLET),
             ("average", m.averages, m.average_errors, plots.POPULATION["color"]),
         ]:
             x, y = points.T
-            check(labelled(plane, name), x=x, y=y, upto=range(1, 102), color=color)
-            check_growing(errors, name, values, color=color)
+            plane.shows(name, x=x, y=y, upto=range(1, 102), color=color)
+            errors.grows(name, values, color=color)
         x, y = np.vstack([[np.nan] * 2, m.requests]).T
-        check(labelled(plane, "request"), x=x, y=y)
-        check(labelled(plane, "village"), x=VILLAGES[:, 0], y=VILLAGES[:, 1])
-        check(labelled(plane, "busiest village"), x=0.75, y=0.5)
+        plane.shows("request", x=x, y=y)
+        plane.shows("village", x=VILLAGES[:, 0], y=VILLAGES[:, 1])
+        plane.shows("busiest village", x=0.75, y=0.5)
         levels = contours(SIDE, SIDE, m.landscape, [0.05, 0.15, 0.3, 0.5, 0.7, 0.9])
-        check(labelled(plane, "equal error"), x=levels.x, y=levels.y)
+        plane.shows("equal error", x=levels.x, y=levels.y)
         for t, text in enumerate(scene.caption.values[1:]):
             assert text.startswith(f"Request {t + 1} ")
             assert ("busiest" in text) == m.from_busiest[t]

@@ -5,17 +5,7 @@ import benign_underfitting as bu
 from benign_underfitting._scenes.parts import VIOLET
 from benign_underfitting._scenes.scene import GOLD, INK
 from benign_underfitting.widgets._race import measure
-from tests.support.scene_reading import (
-    SHORT_NAMES,
-    check,
-    check_risk_curves,
-    check_risks,
-    close,
-    grid,
-    labelled,
-    legend,
-    says,
-)
+from tests.support.scene_reading import check_risks, close, grid, says
 
 INSTANCES = {"Theorem 1's": bu.Underfitting, "the mirror": bu.Mirror}
 ETA = 1 / 8
@@ -54,20 +44,20 @@ def test_on_theorem_1s_instance_exactly_the_repeats_push_back(seed):
 
 
 def test_each_scene_shows_its_measurement():
-    for controls, scene in grid("race"):
+    for controls, scene, panels in grid("race"):
         m = measure(INSTANCES[controls["instance"]], int(controls["seed of the draws"]))
         lanes = {"One pass": m.one_pass, "With replacement": m.replacement}
-        assert [bars.title for bars, _ in scene.columns] == list(lanes)
-        for bars, risks in scene.columns:
+        assert [bars.title for bars in panels[::2]] == list(lanes)
+        for bars, risks in (panels[:2], panels[2:]):
             lane = lanes[bars.title]
-            check_risk_curves(risks, lane.risks, SHORT_NAMES)
+            risks.shows_risks(lane.risks)
             for name, y, color in [
                 ("just pushed back", lane.pushed_from, GOLD),
                 ("x", lane.below, INK),
                 ("x, past 0", lane.above, VIOLET),
             ]:
-                if y.any() or name in legend(bars):
-                    check(labelled(bars, name), 2, x=range(1, 33), y=y, color=color)
+                if y.any() or name in bars.legend:
+                    bars.shows(name, 2, x=range(1, 33), y=y, color=color)
         for t, text in enumerate(scene.caption.values[1:]):
             if t in m.first_seen:
                 says(text, m.draws[t] + 1, "again", m.first_seen[t] + 1)

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from benign_underfitting.widgets._rate_map import measure
-from tests.support.scene_reading import check, close, grid, labelled, panels, says
+from tests.support.scene_reading import close, grid, says
 
 SIZES = [4, 16, 64, 256, 1024, 4096]
 
@@ -44,24 +44,24 @@ def test_the_exact_rate_is_the_best_balance_of_damage_and_slowness(n):
 
 
 def test_each_scene_shows_its_measurement():
-    for controls, scene in grid("rate_map"):
+    for controls, scene, panels in grid("rate_map"):
         order = controls["order"]
         n, epochs = int(controls["losses n"]), int(controls["epochs K"])
-        m, (heat, curves) = measure(order.split("-")[0], n, epochs), panels(scene)
+        m, (heat, curves) = measure(order.split("-")[0], n, epochs), panels
         assert [heat.x.label, heat.y.label] == ["losses n", "epochs K"]
         assert curves.x.label == "epochs K"
         edges = [2, *np.multiply(2, SIZES)]
-        check(labelled(heat, "upper / lower"), x=edges, y=edges, opacity=m.shades)
-        assert labelled(heat, "upper / lower").scale == ("1", "16")
-        check(labelled(heat, "K = n"), x=[2, 8192], y=[2, 8192])
-        check(labelled(heat, "chosen n and K"), x=n, y=epochs)
+        heat.shows("upper / lower", x=edges, y=edges, opacity=m.shades)
+        assert heat["upper / lower"].scale == ("1", "16")
+        heat.shows("K = n", x=[2, 8192], y=[2, 8192])
+        heat.shows("chosen n and K", x=n, y=epochs)
         along = m.by_epochs
-        check(labelled(curves, "lower bound"), x=SIZES, y=along.lower)
-        check(labelled(curves, "upper bound"), x=SIZES, y=along.upper)
-        check(labelled(curves, "with replacement"), x=SIZES, y=along.replacement)
-        check(labelled(curves, "gap"), x=SIZES, low=along.lower, high=along.upper)
-        check(labelled(curves, "exact rate"), x=SIZES, y=along.exact)
-        check(labelled(curves, "chosen K"), x=epochs)
+        curves.shows("lower bound", x=SIZES, y=along.lower)
+        curves.shows("upper bound", x=SIZES, y=along.upper)
+        curves.shows("with replacement", x=SIZES, y=along.replacement)
+        curves.shows("gap", x=SIZES, low=along.lower, high=along.upper)
+        curves.shows("exact rate", x=SIZES, y=along.exact)
+        curves.shows("chosen K", x=epochs)
         bounds = m.here.lower, m.here.upper, f"{m.here.ratio:.1f}"
         rates = m.here.exact, "replacement", m.here.replacement
         for text in (scene.caption, scene.description):

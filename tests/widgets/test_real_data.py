@@ -11,14 +11,7 @@ from benign_underfitting.widgets._real_data import (
     measure,
     population,
 )
-from tests.support.scene_reading import (
-    SHORT_NAMES,
-    check,
-    check_risk_curves,
-    grid,
-    labelled,
-    says,
-)
+from tests.support.scene_reading import grid, says
 
 
 @pytest.mark.parametrize("loss", ["hinge", "logistic"])
@@ -56,18 +49,20 @@ def test_the_real_run_is_that_of_scikit_learn(loss, name):
 
 
 def test_each_scene_shows_its_measurement():
-    for controls, scene in grid("real_data"):
+    for controls, scene, panels in grid("real_data"):
         loss, multiple = controls["loss"], float(controls["step ÷ classical step"])
         m = measure(loss, multiple, int(controls["seed"]))
         runs = {
             f"Real data, {loss} loss": m.real,
             "The counterexample": m.counterexample,
         }
-        assert [bars.title for bars, _ in scene.columns] == list(runs)
-        for (bars, risks), run in zip(scene.columns, runs.values(), strict=True):
-            check(labelled(bars, "loss"), 3, x=range(1, N + 1), y=run.losses)
-            check(labelled(bars, "now"), x=np.arange(N + 1) + 0.5)
-            check_risk_curves(risks, run.risks, SHORT_NAMES)
+        assert [bars.title for bars in panels[::2]] == list(runs)
+        for (bars, risks), run in zip(
+            (panels[:2], panels[2:]), runs.values(), strict=True
+        ):
+            bars.shows("loss", 3, x=range(1, N + 1), y=run.losses)
+            bars.shows("now", x=np.arange(N + 1) + 0.5)
+            risks.shows_risks(run.risks)
         for t, text in enumerate(scene.caption.values):
             says(text, t, N)
         real, built = (

@@ -7,16 +7,7 @@ from benign_underfitting._scenes.parts import GREY
 from benign_underfitting._scenes.readouts import number
 from benign_underfitting._scenes.scene import Guide
 from benign_underfitting.widgets._saw_tooth import measure
-from tests.support.scene_reading import (
-    check,
-    check_growing,
-    close,
-    grid,
-    labelled,
-    legend,
-    of_kind,
-    panels,
-)
+from tests.support.scene_reading import close, grid
 
 RUNS = {
     "multi-shuffle": "multi",
@@ -63,19 +54,19 @@ def test_the_shared_variant_is_wiped_in_four_steps_and_stays_so_until_half_way()
 
 
 def test_each_scene_shows_its_measurement():
-    for controls, scene in grid("saw_tooth"):
+    for controls, scene, panels in grid("saw_tooth"):
         n = int(controls["losses n"])
-        m, (teeth, bars) = measure(RUNS[controls["order"]], n), panels(scene)
-        check_growing(teeth, "shuffled", m.shuffled.by_step, **plots.EMPIRICAL)
+        m, (teeth, bars) = measure(RUNS[controls["order"]], n), panels
+        teeth.grows("shuffled", m.shuffled.by_step, **plots.EMPIRICAL)
         ending = f"It averages {number(m.shuffled.overall)}η"
         if m.replacement is None:
-            assert "with replacement" not in legend(teeth)
+            assert "with replacement" not in teeth.legend
         else:
-            check_growing(teeth, "with replacement", m.replacement.by_step, color=GREY)
+            teeth.grows("with replacement", m.replacement.by_step, color=GREY)
             ending += f", against {number(m.replacement.overall)}η with replacement"
-        assert [guide.x for guide in of_kind(teeth, Guide)] == [n, 2 * n, 3 * n]
-        check(labelled(bars, "penalty"), 2, x=range(1, n + 1), y=m.by_loss)
-        check(labelled(bars, "just used"), x=[np.nan, *m.used])
+        assert [guide.x for guide in teeth.all(Guide)] == [n, 2 * n, 3 * n]
+        bars.shows("penalty", 2, x=range(1, n + 1), y=m.by_loss)
+        bars.shows("just used", x=[np.nan, *m.used])
         for t, text in enumerate(scene.caption.values[1:]):
             assert text.startswith(f"Epoch {t // n + 1}, step {t % n + 1} of {n}.")
         assert scene.description.startswith(f"Over 4 shuffled epochs of {n} losses")

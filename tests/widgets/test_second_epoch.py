@@ -4,15 +4,10 @@ import pytest
 import benign_underfitting as bu
 from benign_underfitting.widgets._second_epoch import measure
 from tests.support.scene_reading import (
-    LONG_NAMES,
     check,
-    check_risk_curves,
     check_risks,
     close,
     grid,
-    labelled,
-    legend,
-    panels,
     picked_slots,
     says,
 )
@@ -51,22 +46,20 @@ def test_the_gap_opens_in_the_second_epoch():
 
 
 def test_each_scene_shows_its_measurement():
-    for controls, scene in grid("second_epoch"):
+    for controls, scene, panels in grid("second_epoch"):
         m = measure(controls["order"], float(controls["step size η√n"]))
-        data, risks = panels(scene)
-        check_risk_curves(risks, m.risks, LONG_NAMES)
-        check(labelled(risks, "every example seen"), x=m.all_seen_at)
+        data, risks = panels
+        risks.shows_risks(m.risks)
+        risks.shows("every example seen", x=m.all_seen_at)
         frames, seen = np.arange(121), 24.5 - np.array(m.unseen)
-        check(labelled(data, "one"), x=frames, opacity=m.new_ones, upto=frames)
-        if m.old_ones.any() or "one, in a column picked again" in legend(data):
-            old = labelled(data, "one, in a column picked again")
+        data.shows("one", x=frames, opacity=m.new_ones, upto=frames)
+        if m.old_ones.any() or "one, in a column picked again" in data.legend:
+            old = data["one, in a column picked again"]
             check(old, x=frames, opacity=m.old_ones, upto=frames)
         band = [(edge, 24.5) if edge < 24.5 else (np.nan,) * 2 for edge in seen]
-        check(labelled(data, "still unseen"), y=band)
+        data.shows("still unseen", y=band)
         x = [end for t in range(120) for end in (t, t + 1)]
-        check(
-            labelled(data, "seen so far"), x=x, y=seen[:-1].repeat(2), upto=2 * frames
-        )
+        data.shows("seen so far", x=x, y=seen[:-1].repeat(2), upto=2 * frames)
         for t, text in enumerate(scene.caption.values):
             assert text.startswith(f"{m.unseen[t] or 'Every'} example")
             assert ("again" in text) == (t > 0 and m.picked_again[t - 1])

@@ -5,15 +5,7 @@ import benign_underfitting as bu
 from benign_underfitting import plots
 from benign_underfitting._scenes.scene import Dot
 from benign_underfitting.widgets._step_size import SCALES, measure
-from tests.support.scene_reading import (
-    check,
-    close,
-    grid,
-    labelled,
-    of_kind,
-    panels,
-    says,
-)
+from tests.support.scene_reading import check, close, grid, says
 
 SHARES = {"one iterate": 0, "last tenth": 0.1, "last half": 0.5, "whole run": 1}
 
@@ -39,16 +31,16 @@ def test_each_point_is_one_pass(scale, n, share, average):
 
 
 def test_each_scene_shows_its_measurement():
-    for controls, scene in grid("step_size"):
+    for controls, scene, panels in grid("step_size"):
         scale, n = controls["step size η√n"], controls["sample size n"]
         m = measure(float(scale), int(n), SHARES[controls["average"]])
-        errors, kept = panels(scene)
-        check(labelled(errors, "rate φ"), x=SCALES, y=m.phi, **plots.THEORY)
-        measured = labelled(errors, "measured")
+        errors, kept = panels
+        errors.shows("rate φ", x=SCALES, y=m.phi, **plots.THEORY)
+        measured = errors["measured"]
         check(measured, x=SCALES, y=m.training_errors, **plots.EMPIRICAL)
-        check(labelled(errors, "chosen step"), x=float(scale))
-        (dot,) = of_kind(errors, Dot)
+        errors.shows("chosen step", x=float(scale))
+        (dot,) = errors.all(Dot)
         check(dot, x=float(scale), y=m.training_error, color=measured.color)
-        check(labelled(kept, "|x| / η"), 3, x=m.places, y=m.kept)
+        kept.shows("|x| / η", 3, x=m.places, y=m.kept)
         for text in (scene.caption, scene.description):
             says(text, scale, n, "training", m.training_error, "test", m.test_error)

@@ -3,17 +3,7 @@ import pytest
 
 import benign_underfitting as bu
 from benign_underfitting.widgets._trail import SMOOTHNESS, N, measure
-from tests.support.scene_reading import (
-    LONG_NAMES,
-    check,
-    check_risk_curves,
-    check_risks,
-    close,
-    grid,
-    labelled,
-    panels,
-    says,
-)
+from tests.support.scene_reading import check_risks, close, grid, says
 
 
 @pytest.mark.parametrize(("product", "k"), [(3.5, 4), (4, 4), (5, 3), (3, 2)])
@@ -30,13 +20,13 @@ def test_the_bars_are_the_literal_iterates_coordinates(product, k):
 
 
 def test_each_scene_shows_its_measurement_and_tells_what_happened():
-    for controls, scene in grid("trail"):
+    for controls, scene, panels in grid("trail"):
         product, k = controls["step size ηβ"], controls["threshold k"]
         m = measure(float(product), int(k))
-        head, pieces, risks = panels(scene)
-        check(labelled(head, "head"), 3, x=range(N + 1), y=m.head)
-        check(labelled(pieces, "trail"), 3, x=range(1, N + 1), y=m.pieces)
-        check_risk_curves(risks, m.risks, LONG_NAMES)
+        head, pieces, risks = panels
+        head.shows("head", 3, x=range(N + 1), y=m.head)
+        pieces.shows("trail", 3, x=range(1, N + 1), y=m.pieces)
+        risks.shows_risks(m.risks)
         ends = m.risks.empirical[-1], m.risks.population[-1]
         says(scene.description, product, k, *ends)
         for t, caption in enumerate(scene.caption.values):

@@ -5,17 +5,7 @@ import benign_underfitting as bu
 from benign_underfitting._scenes.readouts import number
 from benign_underfitting._scenes.scene import GOLD, INK
 from benign_underfitting.widgets._under_and_over import measure
-from tests.support.scene_reading import (
-    SHORT_NAMES,
-    check,
-    check_risk_curves,
-    check_risks,
-    close,
-    grid,
-    labelled,
-    legend,
-    says,
-)
+from tests.support.scene_reading import check_risks, close, grid, says
 
 
 @pytest.mark.parametrize("scale", [0.35, 1])
@@ -36,19 +26,19 @@ def test_doubling_the_step_doubles_one_gap_and_quadruples_the_other():
 
 def test_each_scene_shows_its_measurement():
     triangle = np.triu(np.ones((24, 24)), 1)
-    for controls, scene in grid("under_and_over"):
+    for controls, scene, panels in grid("under_and_over"):
         scale = controls["step size η√n"]
         m = measure(float(scale))
         sides = [
             ("Convex", m.convex, "+1", INK),
             ("Non-convex", m.non_convex, "−1", GOLD),
         ]
-        for (data, risks), side in zip(scene.columns, sides, strict=True):
+        for (data, risks), side in zip((panels[:2], panels[2:]), sides, strict=True):
             title, run, entry, color = side
             assert data.title.startswith(title)
-            assert legend(data) == [entry]
-            check(labelled(data, entry), opacity=triangle, upto=range(25), color=color)
-            check_risk_curves(risks, run.risks, SHORT_NAMES)
+            assert data.legend == [entry]
+            data.shows(entry, opacity=triangle, upto=range(25), color=color)
+            risks.shows_risks(run.risks)
         close([m.convex.columns, m.non_convex.columns], [triangle, -triangle])
         *moves, verdict = scene.caption.values[1:]
         for t, text in zip(range(1, 24), moves, strict=True):

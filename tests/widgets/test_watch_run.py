@@ -5,15 +5,9 @@ import benign_underfitting as bu
 from benign_underfitting._scenes.scene import GOLD, INK, Bars, Box
 from benign_underfitting.widgets._watch_run import measure
 from tests.support.scene_reading import (
-    LONG_NAMES,
-    check,
-    check_risk_curves,
     check_risks,
     close,
     grid,
-    labelled,
-    of_kind,
-    panels,
     picked_slots,
     says,
 )
@@ -68,18 +62,18 @@ def edges(indices):
 
 
 def test_each_scene_shows_its_measurement():
-    for controls, scene in grid("watch_run"):
+    for controls, scene, panels in grid("watch_run"):
         scale, text = controls["step size η√n"], controls["chance of a one δ"]
         delta = PAPER_DELTA if text == "1/(4n²)" else float(text)
-        m, (data, iterate, risks) = measure(float(scale), delta), panels(scene)
-        check_risk_curves(risks, m.risks, LONG_NAMES)
+        m, (data, iterate, risks) = measure(float(scale), delta), panels
+        risks.shows_risks(m.risks)
         frames, picks = range(N + 1), edges(step.slot for step in m.steps)
-        check(labelled(data, "one"), opacity=m.forced, upto=frames, color=INK)
-        check(labelled(data, "stray one"), opacity=m.strays, upto=frames, color=GOLD)
-        check(labelled(data, "example"), y=edges(range(N)))
-        check(labelled(data, "pick"), x=picks)
-        check(*of_kind(iterate, Box), x=picks)
-        check(*of_kind(iterate, Bars), 3, x=range(1, N + 1), y=m.x)
+        data.shows("one", opacity=m.forced, upto=frames, color=INK)
+        data.shows("stray one", opacity=m.strays, upto=frames, color=GOLD)
+        data.shows("example", y=edges(range(N)))
+        data.shows("pick", x=picks)
+        iterate.shows(Box, x=picks)
+        iterate.shows(Bars, 3, x=range(1, N + 1), y=m.x)
         for step, text in zip(m.steps, scene.caption.values[1:], strict=True):
             t, again = step.example, step.slot != step.example
             assert (f"coordinate {step.slot + 1} again" in text) == again

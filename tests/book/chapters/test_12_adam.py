@@ -9,15 +9,13 @@ from scipy.optimize import minimize
 import benign_underfitting as bu
 from benign_underfitting import methods, plots
 from benign_underfitting.widgets import _optimisers
-from markup import ROOT
 from tests.support.chapter import PAGES, Chapter, right, stored_texts, wrong
+from tests.support.decks import DECKS
 from tests.support.drawn import same_marks
 from tests.support.prose import prose_of
-from tests.support.prose_numbers import broken_ties
 from tests.support.scene_reading import close
 
-LECTURE = (ROOT / "course" / "slides" / "lecture-5.md").read_text("utf-8")
-TOY_TABLE = re.search(r"^\| underfitting,.*?\n\n", LECTURE, re.M | re.S)[0]
+TOY_TABLE = re.search(r"^\| underfitting,.*?\n\n", DECKS["lecture-5"], re.M | re.S)[0]
 BY_RULE = ["fig-false-cure", "fig-rules-exact", "fig-fair-sweep"]
 WITH_SLOPE = ["fig-fair-sweep", "fig-step-escapes", "fig-outsiders", "fig-adamw"]
 SMALL = {
@@ -280,9 +278,10 @@ class TestPage(Chapter):
         assert first[1:] == sizes
         assert columns == by_rule
 
-    def test_lecture_5_has_the_chapters_numbers(self, nb):
-        text = " ".join(LECTURE.replace(TOY_TABLE, "").split())
-        ties = {
+    def slides(self, nb):
+        return DECKS["lecture-5"].replace(TOY_TABLE, "").split("Chapter 13 starts")[
+            0
+        ], {
             "β = 0.9 and c = 0.5": constants(nb),
             "$d = 4000$": nb.toy_d,
             "ε = 1/4000": nb.toy_d,
@@ -290,7 +289,6 @@ class TestPage(Chapter):
             "down to 0.02": nb.target,
             "0.09 or more": self.numbers(nb)["training error of 0.09 or more"],
         }
-        assert not list(broken_ties(text.split("Chapter 13 starts")[0], ties, set()))
 
 
 def constants(nb):

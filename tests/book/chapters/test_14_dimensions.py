@@ -1,10 +1,9 @@
 import numpy as np
 
 from benign_underfitting.widgets import _checksum
-from markup import ROOT
 from tests.support.chapter import Chapter, right, wrong
+from tests.support.decks import DECKS
 from tests.support.drawn import same_marks
-from tests.support.prose_numbers import broken_ties
 
 RUNS = ["fig-checksum-curve", "fig-checksum-sizes", "fig-checksum-coupled"]
 SMALL = {
@@ -84,14 +83,11 @@ class TestPage(Chapter):
         assert not any(same_marks(before[name], after[name]) for name in RUNS)
         assert after["fig-checksum-sizes"].axes[0].lines[-1].get_ydata()[0] == 0.3 / 8
 
-    def test_lecture_5_has_the_chapters_numbers(self, nb):
-        lecture = (ROOT / "course" / "slides" / "lecture-5.md").read_text("utf-8")
-        _, text = " ".join(lecture.split()).split("Chapter 13 starts")
-        ties = {
+    def slides(self, nb):
+        return DECKS["lecture-5"].split("Chapter 13 starts")[1], {
             "$n = 1000$": nb.default("one_pass", "n"),
             "123,000 dimensions": nb.dimension,
             "p = 11": _checksum.PRIME,
             "n = 200": nb.pairs.n,
             "1.01 GD": self.printed("the bound is"),
         }
-        assert not list(broken_ties(text, ties, set()))

@@ -4,9 +4,8 @@ import sympy as sp
 
 import benign_underfitting as bu
 from benign_underfitting.widgets import _one_knob
-from markup import ROOT
 from tests.support.chapter import Chapter, right, wrong
-from tests.support.prose_numbers import broken_ties
+from tests.support.decks import DECKS
 from tests.support.scene_reading import close
 
 ANSWER = "eta / (1 + eta * (a @ a))"
@@ -81,11 +80,9 @@ class TestPage(Chapter):
             "reaches 0.033": self.printed("ridge regression:"),
         }
 
-    def test_lecture_6_has_the_chapters_numbers(self, nb):
-        lecture = (ROOT / "course" / "slides" / "lecture-6.md").read_text("utf-8")
-        text, _ = " ".join(lecture.split()).split("Chapter 16 starts")
+    def slides(self, nb):
         book, underfits = self.numbers(nb), underfitting(nb.errors_of(nb.chosen))
-        ties = {
+        return DECKS["lecture-6"].split("Chapter 16 starts")[0], {
             "1,000 handwritten": nb.default("against_step", "n"),
             "10 splits of 10": [underfits.sum(), len(underfits)],
             "3.5 times": book["3.5 times"],
@@ -94,7 +91,6 @@ class TestPage(Chapter):
                 self.printed("at the chosen steps:", place) for place in (1, 2)
             ],
         }
-        assert not list(broken_ties(text, ties, set()))
 
     def test_scikit_learn_reaches_the_limits_that_sympy_derives(self, nb):
         kappa, n = sp.Symbol("kappa"), nb.default("against_knob", "n")

@@ -1,9 +1,8 @@
 import numpy as np
 
 from benign_underfitting.widgets import _trail
-from markup import ROOT
 from tests.support.chapter import Chapter, right, wrong
-from tests.support.prose_numbers import broken_ties
+from tests.support.decks import DECKS
 
 SHRINK = "((1 - p) ** 2 + p**2) ** n"
 
@@ -45,11 +44,11 @@ class TestPage(Chapter):
             "20 seeds": nb.default("two_orders", "seeds"),
         }
 
-    def test_lecture_6_has_the_chapters_numbers(self, nb):
-        lecture = (ROOT / "course" / "slides" / "lecture-6.md").read_text("utf-8")
-        _, text = " ".join(lecture.split()).split("Chapter 16 starts")
-        ties = {"$n = 2000$": nb.by_step.n, "step = 40": _trail.N}
-        assert not list(broken_ties(text, ties, set()))
+    def slides(self, nb):
+        return DECKS["lecture-6"].split("Chapter 16 starts")[1], {
+            "$n = 2000$": nb.by_step.n,
+            "step = 40": _trail.N,
+        }
 
     def test_a_step_of_2_over_beta_reflects(self, nb):
         np.testing.assert_allclose(nb.landed.ends[1], [0, 1], atol=1e-15)

@@ -14,7 +14,7 @@ from ..._core.validation import Vector
 T = TypeVar("T")
 
 PROBE = 1e-100  # A gradient that stands for an infinitesimal one.
-REHEARSAL = 10_000  # Steps. A rule may change its ways after a warm-up.
+REHEARSAL = 10_000  # Steps. A reader's rule may change its ways after a warm-up.
 AGAIN = 20  # Steps of a second rehearsal, to compare with the first.
 MOVES = "moves coordinates that have had no gradient, as noise does"
 
@@ -70,7 +70,7 @@ def carries_over(rule: Method, steps: int) -> bool:
 
 def require_blindness(rule: Method, steps: int) -> None:
     """A reduced run leaves out most coordinates, and numbers the rest its own way."""
-    steps = min(steps, REHEARSAL)
+    steps = min(steps, AGAIN if progress.is_ours(type(rule).__module__) else REHEARSAL)
     gradients = _gradients(steps)
     few = _directions(spare(rule), gradients)
     if not np.array_equal(_directions(spare(rule), gradients[:AGAIN]), few[:AGAIN]):

@@ -279,9 +279,8 @@ class TestPage(Chapter):
         assert columns == by_rule
 
     def slides(self, nb):
-        return DECKS["lecture-5"].replace(TOY_TABLE, "").split("Chapter 13 starts")[
-            0
-        ], {
+        deck = DECKS["lecture-5"].replace(TOY_TABLE, "")
+        return deck.split("Chapter 13 starts")[0], {
             "β = 0.9 and c = 0.5": constants(nb),
             "$d = 4000$": nb.toy_d,
             "ε = 1/4000": nb.toy_d,

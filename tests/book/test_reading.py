@@ -147,3 +147,11 @@ def test_every_example_of_the_api_runs_as_copied(browser, tmp_path):
         [sys.executable, "-"], input=script.encode(), cwd=tmp_path, capture_output=True
     )
     assert result.returncode == 0, result.stderr.decode()
+
+
+def test_no_line_of_code_is_cut_off_on_a_laptop(browser):
+    is_cut = "all => all.some(pre => pre.scrollWidth > pre.clientWidth + 1)"
+    with reading(browser, CHAPTER) as tab:
+        for width in (1024, 1200, 1265, 1300):  # 1265 is 1280 with a scroll bar.
+            tab.set_viewport_size({"width": width, "height": 800})
+            assert not tab.locator(".cell_input pre").evaluate_all(is_cut), width

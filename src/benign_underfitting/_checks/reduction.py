@@ -11,7 +11,7 @@ from .._core.norms import OnBall
 from .._core.sgd import iterates, sgd
 from .._core.validation import Indices, Seed, Vector
 from .._instances.shared.penalty import PenaltyFunction, evaluate, flaws
-from .._instances.shared.rehearsal import PROBE, OutsideLimit, spare
+from .._instances.shared.rehearsal import PROBE, UNRECORDED, OutsideLimit, spare
 from .._instances.underfitting import literal
 from .._instances.underfitting.reduced import Underfitting
 from .problem import Counterexample, check_problem
@@ -94,7 +94,7 @@ def _counterexamples(
             sgd(Underfitting(len(rising)), rising, method=spare(method))
         except (IndexError, OutsideLimit) as error:
             # A schedule inside the rule may have been made for a shorter run.
-            if isinstance(error, OutsideLimit) and "not record" not in str(error):
+            if isinstance(error, OutsideLimit) and UNRECORDED not in str(error):
                 raise
 
 

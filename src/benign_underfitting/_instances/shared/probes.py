@@ -13,7 +13,7 @@ import numpy as np
 from ..._core.norms import project_to_ball
 from ..._core.problem import Reduction
 from ..._core.validation import Vector
-from .rehearsal import MOVES, PROBE, OutsideLimit
+from .rehearsal import MOVES, PROBE, UNRECORDED, OutsideLimit
 
 LARGEST = 1e-30  # Far below a rounding error of the iterate.
 UNDERFLOWING = 1e-290  # A smaller probe has lost its digits, and may lose its sign.
@@ -65,7 +65,7 @@ class Probed:
             )
         if np.any((probes[new] <= 0) & ~self.unflagged[new]):
             raise OutsideLimit(
-                f"does not record the flags of step {t + 1} (as with a delay, a "
+                f"{UNRECORDED} of step {t + 1} (as with a delay, a "
                 "threshold, single precision, or a schedule inside the rule that "
                 "reaches 0; give that as step)"
             )

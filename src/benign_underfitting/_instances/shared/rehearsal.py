@@ -17,6 +17,7 @@ PROBE = 1e-100  # A gradient that stands for an infinitesimal one.
 REHEARSAL = 10_000  # Steps. A reader's rule may change its ways after a warm-up.
 AGAIN = 20  # Steps of a second rehearsal, to compare with the first.
 MOVES = "moves coordinates that have had no gradient, as noise does"
+UNRECORDED = "does not record the flags"
 
 
 class OutsideLimit(ValueError):

@@ -47,5 +47,6 @@ def test_the_coloured_terms_can_be_read_on_black_and_on_white(lab):
     inks = set(terms.evaluate_all("all => all.map(e => getComputedStyle(e).color)"))
     dark = page.evaluate("e => getComputedStyle(e).backgroundColor")
     assert len(inks) == 3
+    assert contrast(dark, "rgb(255, 255, 255)") > 15, "the theme is not dark"
     for ink in inks:  # No colour has more than 4.35 against both.
         assert min(contrast(ink, dark), contrast(ink, "rgb(255, 255, 255)")) > 4.2

@@ -16,8 +16,8 @@ from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
 import benign_underfitting as bu
+from exercises import runnable_check
 from markup import ROOT, SITE_ONLY
-from plain import plain_notebook
 from tests.support.driving import OUT_OF_SIGHT, move_once
 from tests.support.site_pages import (
     BOOK,
@@ -194,10 +194,15 @@ def test_the_only_download_is_the_notebook_without_myst(page):
         assert url.startswith(("file:", "data:"))
         with urlopen(url) as file:
             cells = nbformat.reads(file.read().decode(), as_version=4).cells
-        has_code = any(block.kind == "code" for block in page.blocks)
-        assert (cells[0].id == "install") == has_code
-        plain = plain_notebook(BOOK, page, alone=True).cells
-        assert [c.source for c in cells[has_code:]] == [c.source for c in plain]
+        code = [
+            runnable_check(block.text) if "check" in block.tags else block.text
+            for block in page.blocks
+            if block.kind == "code"
+        ]
+        assert all(any(text in cell.source for cell in cells) for text in code)
+        assert (cells[0].id == "install") == bool(code)
+        text = "\n".join(c.source for c in cells if c.cell_type == "markdown")
+        assert not re.findall(r":::|\{[\w:]+\}`|\)=\n|\]\(#|\.ipynb[#)]", text)
 
 
 def test_the_download_button_saves_a_file(browser):

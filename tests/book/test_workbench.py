@@ -102,15 +102,18 @@ def test_mistakes_are_explained_and_output_is_text_and_is_cut(running):
 
 
 def test_stop_ends_a_run_and_the_next_works(running):
-    endless = "while True: x.append(str(x[-1:])[:999]), print(1)"
-    write(running, f"x = []\n{endless}")
-    press(running, "Run")
-    expect(running.get_by_role("status")).to_have_text("Running…")
-    running.wait_for_timeout(1000)
-    press(running, "Stop")
-    expect(running.get_by_role("status")).to_have_text("Stopped.")
-    expect(run(running, "bytearray(2**31 - 100) * 3")).to_contain_text("Error")
-    expect(run(running, "6 * 7")).to_have_text("42")
+    for endless in [
+        "while True: print(1)",
+        "x = []\nwhile True: x.append(str(x[-1:])[:999])",
+    ]:
+        write(running, endless)
+        press(running, "Run")
+        expect(running.get_by_role("status")).to_have_text("Running…")
+        running.wait_for_timeout(1000)
+        press(running, "Stop")
+        expect(running.get_by_role("status")).to_have_text("Stopped.")
+        expect(run(running, "bytearray(2**31 - 100) * 3")).to_contain_text("Error")
+        expect(run(running, "6 * 7")).to_have_text("42")
 
 
 def test_a_failed_download_is_reported_and_the_next_run_works(tab):

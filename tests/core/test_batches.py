@@ -32,3 +32,13 @@ def test_batches_may_be_written_in_any_natural_way(problem):
 def test_a_batch_is_seen_only_after_its_step():
     run = bu.sgd(bu.Underfitting(4, delta=1e-9), 0.1, order=[[0, 1], [2, 3], 0])
     assert run.output.columns.tolist() == [[0, 1, 1], [0, 1, 1], [0, 0, 1], [0, 0, 1]]
+
+
+def test_too_many_indices_are_refused_before_they_are_stored():
+    with pytest.raises(ValueError, match=r"batches in order.*10,000,000"):
+        bu.sgd(bu.Underfitting(10**6), 0.1, order=[range(10**6)] * 10**5)
+
+
+def test_the_counting_instance_refuses_batches():
+    with pytest.raises(ValueError, match="order must use one example a step"):
+        bu.sgd(bu.MultiEpoch(4, 4, 0.1), 0.1, order=[[0, 1], [2, 3]])

@@ -56,13 +56,7 @@ EPOCHS = {
     "step": [0, 1e-101, 0.2501, None, [0.25], *SIZES],
     "shared": FLAGS,
 }
-CAROUSEL = {"n": [3, *COUNTS], "epochs": COUNTS, "step": [0, 0.18, *SIZES]}
-TRAIL = {"n": COUNTS, "smoothness": [1.99, *SIZES], "threshold": [1.99, *SIZES]}
-WORDS = [[1, 2], [0, 1, 2, 67], [0.5] * 4]
-CHECKSUM = {"n": [3, 4001, *COUNTS], "seed": SEEDS, "sample": WORDS}
-TIERS = bu, bu.literal
 SHUFFLES = {"n": COUNTS, "epochs": COUNTS, "seed": SEEDS}
-BOTH, HUGE = {"shared": True, "any_order": True}, [range(10**6)] * 10**4
 
 # A valid call, and for each argument the values that must spoil it.
 REFUSED = [
@@ -103,26 +97,12 @@ REFUSED = [
     ),
     (
         partial(bu.sgd, problem=bu.MultiEpoch(4, 2, 0.25), step=0.25),
-        {"step": [0.2, [0.25, 0.25, 0.25, 0.2]], "order": [[0] * 9, [4], [[0, 1]]]},
+        {"step": [0.2, [0.25, 0.25, 0.25, 0.2]], "order": [[0] * 9, [4]]},
     ),
     (
         partial(bu.sgd, problem=bu.MultiEpoch(4, 2, 0.25, shared=True), step=0.25),
         {"order": [[0, 0], [0, 1, 2, 0], [0, 1, 2, 3, 1], [0, 1, 2, 3, 0, 1, 3, 2]]},
     ),
-    *((partial(t.Carousel, n=4, epochs=4, step=0.1), CAROUSEL) for t in TIERS),
-    (
-        partial(bu.sgd, problem=bu.Carousel(4, 4, 0.1), step=0.1),
-        {
-            "step": [0.05, [0.1, 0.1, 0.1, 0.05]],
-            "order": [[0, 1, 1, 2, 3], [[0, 1], [2, 3]], [0, 1, 2, 3] * 5],
-            "start": [np.zeros(3)],
-        },
-    ),
-    *((partial(t.Trail, n=3, smoothness=8), TRAIL) for t in TIERS),
-    (partial(bu.sgd, problem=bu.Trail(3, 8), step=0.5), {"step": [1e-101, 1e100]}),
-    *((partial(t.Checksum, n=4), CHECKSUM) for t in TIERS),
-    (partial(bu.literal.Checksum, n=8, prime=11), {"prime": [7, 9]}),
-    (partial(bu.Checksum(4).loss, w=np.zeros(140), i=0), {"w": [[0]], "i": [4]}),
     (partial(bu.one_pass, n=3), {"n": COUNTS}),
     (
         partial(bu.with_replacement, n=3, steps=2, seed=0),
@@ -203,14 +183,6 @@ def test_a_seed_is_whatever_numpy_takes(seed):
         (lambda: bu.literal.MultiEpoch(20, 4, 0.01), "20,000,000.*visited"),
         (lambda: bu.literal.MultiEpoch(10**6, 4, 1e-4), "20,000,000.*visited"),
         (lambda: bu.literal.MultiEpoch(8, 4, 0.1, any_order=True), "20,000,000"),
-        (lambda: bu.literal.MultiEpoch(4, 2, 0.1, **BOTH), "any_order must be False"),
-        (lambda: bu.literal.Carousel(9, 4, 0.1), r"8.*benign_underfitting\.Carousel"),
-        (lambda: bu.Carousel(4, 3, 0.1), "epochs must each be at least 4"),
-        (lambda: bu.Carousel(*np.int32([10**5] * 2), 1e-9), "epochs .*10,000,000"),
-        (lambda: bu.literal.Checksum(6), "2,000,000"),
-        (lambda: bu.literal.Checksum(4000), "2,000,000"),
-        (lambda: bu.literal.Trail(15, 8), "^n .*14"),
-        (lambda: bu.sgd(REDUCED, 0.1, order=HUGE), "batches in order.*10,000,000"),
         (lambda: bu.MultiEpoch(10**6, 10**6, 1e-9), "epochs .*10,000,000"),
         (lambda: bu.sgd(bu.Mirror(10**4), 0.1), r"^n \* steps .*40,000,000"),
         (lambda: bu.sgd(bu.NonConvex(10**4, delta=0.25), 0.1), "40,000,000.*delta"),

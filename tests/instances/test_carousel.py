@@ -1,4 +1,4 @@
-"""The carousel: its run, its reference values and its two tiers."""
+"""The carousel: its run, its reference values, its two tiers and its refusals."""
 
 import itertools
 
@@ -125,3 +125,51 @@ def test_a_repeat_in_the_first_epoch_leaves_every_matrix_at_zero():
     order = [0, 1, 2, 3, 0, *bu.single_shuffle(5, 3, seed=0)]
     for w in bu.iterates(problem, 0.1, order=order):
         assert not w[: 120 * 3].any()
+
+
+@pytest.mark.parametrize(
+    ("options", "reason"),
+    [
+        ({"order": [0, 1, 1, 2, 3]}, "begin with a permutation.*literal.Carousel"),
+        ({"order": [[0, 1], [2, 3]]}, "one example a step"),
+        ({"order": [0, 1, 2, 3] * 5}, r"at most n \* epochs = 16"),
+        ({"step": 0.05}, "step must be 0.1"),
+        ({"step": [0.1, 0.1, 0.1, 0.05]}, "step must be 0.1"),
+        ({"start": np.zeros(3)}, "start must be omitted"),
+    ],
+)
+def test_a_run_that_it_cannot_follow_is_refused(options, reason):
+    with pytest.raises(ValueError, match=reason):
+        bu.sgd(bu.Carousel(4, 4, 0.1), **{"step": 0.1} | options)
+
+
+@pytest.mark.parametrize("tier", [bu, bu.literal])
+@pytest.mark.parametrize(
+    ("arguments", "error", "reason"),
+    [
+        ((3, 4, 0.1), ValueError, "at least 4"),
+        ((4, 3, 0.1), ValueError, "at least 4"),
+        ((4.0, 4, 0.1), TypeError, "n must be an integer"),
+        ((4, 4, 0.18), ValueError, r"step must be .* 0\.176777"),
+        ((4, 4, 0), ValueError, "step must be positive"),
+        ((4, 4, np.nan), ValueError, "step must be finite"),
+        ((8, 10**7, 1e-9), ValueError, "epochs .*10,000,000"),
+        ((np.int32(10**5), np.int32(10**5), 1e-9), ValueError, "past the limit"),
+    ],
+)
+def test_bad_sizes_are_refused(tier, arguments, error, reason):
+    with pytest.raises(error, match=reason):
+        tier.Carousel(*arguments)
+
+
+def test_the_twin_names_its_limit():
+    with pytest.raises(ValueError, match=r"limit of 8.*benign_underfitting\.Carousel"):
+        bu.literal.Carousel(9, 4, 0.1)
+
+
+def test_a_foreign_point_is_refused():
+    problem = bu.Carousel(4, 4, 0.1)
+    with pytest.raises(TypeError, match="iterate or output"):
+        problem.terms(np.zeros(problem.dimension))
+    with pytest.raises(ValueError, match="another problem"):
+        problem.loss(bu.sgd(bu.Carousel(4, 5, 0.1), 0.1).output, 0)

@@ -255,3 +255,26 @@ def test_the_reference_values_in_dimension_123_000():
     shown = "{:.4f} {:.1e}".format
     assert shown(*last) == "0.0884 2.2e-05"
     assert shown(run.empirical_risk, run.population_risk) == "0.0221 5.5e-06"
+
+
+@pytest.mark.parametrize(
+    ("make", "error", "message"),
+    [
+        (lambda: bu.Checksum(3), ValueError, "n must be from 4 to 4,000"),
+        (lambda: bu.Checksum(4001), ValueError, "n must be from 4 to 4,000"),
+        (lambda: bu.Checksum(4.0), TypeError, "n must be an integer"),
+        (lambda: bu.Checksum(4, seed=-1), ValueError, "seed must be"),
+        (lambda: bu.Checksum(4, sample=[1, 2]), ValueError, "sample .* has 2"),
+        (lambda: bu.Checksum(4, sample=[0, 1, 2, 67]), ValueError, "holds 67"),
+        (lambda: bu.Checksum(4, sample=[0.5] * 4), TypeError, "sample must be"),
+        (lambda: bu.Checksum(4).loss(np.zeros(3), 0), ValueError, "w must have shape"),
+        (lambda: bu.Checksum(4).loss(np.zeros(140), 4), ValueError, "i must be"),
+        (lambda: bu.literal.Checksum(6), ValueError, "past the limit"),
+        (lambda: bu.literal.Checksum(4000), ValueError, "past the limit"),
+        (lambda: bu.literal.Checksum(8, prime=9), ValueError, "prime must be a prime"),
+        (lambda: bu.literal.Checksum(8, prime=7), ValueError, "at least n = 8"),
+    ],
+)
+def test_a_bad_argument_is_refused(make, error, message):
+    with pytest.raises(error, match=message):
+        make()

@@ -59,8 +59,16 @@ def test_half_an_epoch_wipes_the_shared_coordinates(n):
         assert np.abs(path[start + (n + 1) // 2].x).max() < 1e-17
 
 
-def test_the_terms_add_up():
+def test_the_terms_add_up_and_a_point_belongs_to_its_instance():
     problem = bu.MultiEpoch(10, 4, 0.1)
     run = bu.sgd(problem, 0.1, order=bu.multi_shuffle(10, 4, seed=0))
     assert sum(problem.terms(run.output).values()) == pytest.approx(run.empirical_risk)
     assert run.gap == 0
+    for other in (bu.MultiEpoch(10, 4, 0.05), bu.MultiEpoch(10, 4, 0.1, shared=True)):
+        with pytest.raises(ValueError, match="another problem"):
+            other.terms(run.output)
+
+
+def test_the_literal_twin_cannot_be_shared_in_any_order():
+    with pytest.raises(ValueError, match="any_order must be False"):
+        bu.literal.MultiEpoch(4, 2, 0.1, shared=True, any_order=True)

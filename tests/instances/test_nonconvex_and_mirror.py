@@ -46,3 +46,9 @@ def test_the_mirror_overfits_in_its_second_epoch():
     once, twice = (bu.sgd(problem, step, order=[*range(n)] * k) for k in (1, 2))
     assert max(once.population_risk, twice.empirical_risk) < 0.01
     assert twice.population_risk > 0.1
+
+
+def test_a_point_of_one_instance_is_refused_by_another():
+    w = bu.sgd(bu.Underfitting(5, delta=0.5), 0.1).output
+    with pytest.raises(ValueError, match="another problem"):
+        bu.empirical_risk(bu.Mirror(5), w)

@@ -189,3 +189,44 @@ def test_the_reduced_tier_refuses_what_only_the_literal_one_runs(name, options):
     with pytest.raises(ValueError, match=f"^{name} .*literal"):
         bu.sgd(bu.Trail(3, 8), 0.5, **options)
     assert bu.sgd(bu.literal.Trail(3, 8), 0.5, **options).empirical_risk > 0
+
+
+@pytest.mark.parametrize("tier", [bu, bu.literal])
+@pytest.mark.parametrize(
+    ("name", "value", "error"),
+    [
+        ("n", 0, ValueError),
+        ("n", 2.0, TypeError),
+        ("smoothness", 1.99, ValueError),
+        ("smoothness", np.inf, ValueError),
+        ("smoothness", "8", TypeError),
+        ("threshold", 1.99, ValueError),
+        ("threshold", np.nan, ValueError),
+    ],
+)
+def test_a_bad_argument_is_named(tier, name, value, error):
+    with pytest.raises(error, match=f"^{name} "):
+        tier.Trail(**{"n": 3, "smoothness": 8, name: value})
+
+
+@pytest.mark.parametrize("step", [1e-101, 1e100])
+def test_the_reduced_tier_refuses_a_step_that_floats_cannot_follow(step):
+    with pytest.raises(ValueError, match=r"^step "):
+        bu.sgd(bu.Trail(3, 8), step)
+
+
+def test_the_literal_tier_refuses_too_many_sets():
+    with pytest.raises(ValueError, match=r"^n .*14"):
+        bu.literal.Trail(15, 8)
+
+
+def test_a_point_is_read_only_and_belongs_to_its_problem():
+    w = bu.sgd(bu.Trail(3, 8), 0.5).output
+    assert bu.Trail(3, 8).loss(w, 0) > 0
+    for part in (w.head, w.trail, w.kept, w.handed, w.examples):
+        assert not part.flags.writeable
+    for other in (bu.Trail(4, 8), bu.Trail(3, 9), bu.Trail(3, 8, threshold=3)):
+        with pytest.raises(ValueError, match="another problem"):
+            bu.losses(other, w)
+    with pytest.raises(TypeError, match="literal"):
+        bu.population_risk(bu.Trail(3, 8), np.zeros(7))

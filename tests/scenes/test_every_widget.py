@@ -45,6 +45,7 @@ def test_every_control_changes_the_picture_which_has_a_description(show, name):
     widget, (page, root) = widget_of(name), show(markup_of(name))
     role, kind = ("group", "bu-board") if name == "contest" else ("img", "bu-picture")
     image = root.get_by_role(role, name=widget._opening().description, exact=True)
+    expect(image).to_be_visible()
     expect(image).to_contain_class(kind)
     moved = exercise_widget(page, root)
     assert moved == len(widget._controls) + (widget._opening().frames > 1)
